@@ -139,6 +139,9 @@ def faults_of(seen):
     }
     page.set_viewport_size(PHONE)
     faults["scrolls sideways"] = page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]
+    faults["formula cut off"] = page.eval_on_selector_all(
+        "div.math", "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth).map(box => box.textContent)"
+    )
     faults["console error"] = seen.errors
     return {name: found for name, found in faults.items() if found}
 
@@ -161,10 +164,10 @@ class TestPages:
               matchMedia("(prefers-color-scheme: dark)").onchange = () => root.dataset.theme = "dark";
             </script>
             <a href="#nowhere">link</a> <img src="https://example.invalid/a.png">
-            <span class="math">x^2</span>
+            <div class="math"><p style="width: 500px">x^2</p></div>
             <p style="width: 500px; color: #ccc">pale and wide</p>"""
         )
-        assert len(faults_of(visit(tmp_path / "bad.html"))) == 9
+        assert len(faults_of(visit(tmp_path / "bad.html"))) == 10
 
     def test_a_formula_keeps_its_punctuation(self, site):
         page = BeautifulSoup((site / CHAPTER).read_bytes(), "html.parser")
