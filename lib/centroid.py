@@ -1,16 +1,23 @@
-"""Nearest centroid: sum up each class by its mean, and give a query the class of the closest mean."""
+"""Nearest centroid: sum up each class by its mean, and give a query the class of the closest mean.
 
-from collections.abc import Callable
+This is the whole rule. The class below adds checks, ties and speed, and gives the same answer.
+
+>>> X, y, query = np.array([[0, 0], [0, 2], [4, 0], [4, 2]]), np.array([0, 0, 1, 1]), [3, 5]
+>>> means = np.array([X[y == label].mean(axis=0) for label in (0, 1)])
+>>> distances = np.linalg.norm(means - query, axis=1)
+>>> print(distances.argmin(), NearestCentroid().fit(X, y).predict([query]))
+1 [1]
+"""
+
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 
 from lib import ties
-from lib.arrays import Array, Column, Floats, Integers, Points, Table
+from lib.arrays import Array, Column, Floats, Table
 from lib.inputs import as_labels
 from lib.model import Classifier
-from lib.search import distances_in_blocks, map_blocks, reach
+from lib.search import Means, reach
 
 
 class NearestCentroid(Classifier):
@@ -39,15 +46,11 @@ class NearestCentroid(Classifier):
         """Find the mean of each class, and the hyperplanes between them."""
         points = self._training_points(X, y)
         self.classes_, labels = as_labels(y, points.shape[0])
-        # Measure from one of the points, so that a large offset, as in timestamps, costs no digits.
-        self._origin = None if sparse.issparse(points) else points[0].copy()
-        self._means = class_means(points, labels, self._origin)
-        self.centroids_ = self._means if self._origin is None else self._means + self._origin
+        self._means = Means(points, labels)
+        self.centroids_ = self._means.points
 
-        sample = points[:: points.shape[0] // 100 + 1]
-        self._rounding = 1e-14 * abs(sample if self._origin is None else sample - self._origin).max()
-
-        w = self._means - self._means[0]
+        # The hyperplane between two centroids is normal to their difference, and halfway along it.
+        w = self._means.from_origin - self._means.from_origin[0]
         midpoints = (self.centroids_ + self.centroids_[0]) / 2
         b = -(w * midpoints).sum(axis=1)
         self.coef_, self.intercept_ = (w[1:], b[1:]) if len(w) == 2 else (w, b)
@@ -55,7 +58,8 @@ class NearestCentroid(Classifier):
 
     def predict(self, X: Table) -> Array:
         """Return the class of the nearest centroid."""
-        nearest = self._measure(X, lambda squared: ties.first_of_the_nearest(np.sqrt(squared)))
+        queries = self._queries(X)
+        nearest = self._means.map(lambda squared: ties.first_of_the_nearest(np.sqrt(squared)), queries)
         return self.classes_[nearest]
 
     def decision_function(self, X: Table) -> Floats:
@@ -67,35 +71,6 @@ class NearestCentroid(Classifier):
             squared = np.where(np.sqrt(squared) <= reach(np.sqrt(least)), least, squared).T
             return (squared[:, :1] - squared) / 2
 
-        scores = self._measure(X, discriminants)
-        return scores[:, 1] if len(self.classes_) == 2 else scores
-
-    def _measure(self, X: Table, summarize: Callable[[Floats], Array]) -> Array:
-        """Summarize the squared distances, given by [centroid, query], a block of queries at a time."""
-
-        def by_centroid(squared: Floats) -> Array:
-            squared = squared.T.copy()
-            squared[squared <= self._rounding**2] = 0  # two means may coincide but for rounding
-            return summarize(squared)
-
         queries = self._queries(X)
-        if sparse.issparse(queries):
-            return distances_in_blocks(by_centroid, queries, sparse.csr_array(self.centroids_))
-        return distances_in_blocks(by_centroid, queries, self._means, self._origin)
-
-
-def class_means(points: Points, labels: Integers, origin: Floats | None) -> Floats:
-    """The mean of each class's points, measured from the origin."""
-    counts = np.bincount(labels)
-
-    def sums(rows: slice) -> Floats:
-        size = len(labels[rows])
-        # A table of zeros and ones, with a row for each class, adds up that class's points.
-        membership = sparse.csc_array((np.ones(size), labels[rows], np.arange(size + 1)), (len(counts), size))
-        return (
-            (membership @ points[rows]).toarray() if origin is None else membership @ (points[rows] - origin)
-        )
-
-    n, d = points.shape
-    block = n if origin is None else max(2**18 // d, 16 * len(counts))
-    return np.sum(map_blocks(sums, n, block), axis=0) / counts[:, None]
+        scores = self._means.map(discriminants, queries)
+        return scores[:, 1] if len(self.classes_) == 2 else scores

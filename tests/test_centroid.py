@@ -68,3 +68,10 @@ def test_answers_are_scikit_learns():
 @pytest.mark.parametrize("rows", [(1, 7, 3, 5), (7, 1, 3, 5), (3, 5, 7, 1)])
 def test_a_query_on_two_coinciding_means_is_a_tie(rows, unit):
     assert NearestCentroid().fit(column(*rows) * unit, list("aabb")).predict([[4 * unit]]) == "a"
+
+
+@pytest.mark.parametrize("shift", [0, -1e15])
+@pytest.mark.parametrize("roll", range(5))
+def test_one_remote_class_does_not_blur_the_others(roll, shift):
+    X, y = np.roll(column(0, 1, 4, 5, 1e15) + shift, roll), np.roll(list("aabbc"), roll)
+    assert list(NearestCentroid().fit(X, y).predict(column(0, 2, 3, 5, 1e15) + shift)) == list("aabbc")

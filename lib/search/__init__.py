@@ -3,12 +3,14 @@
 from lib.search.copies import fingerprints
 from lib.search.distance import TOLERANCE, distances_in_blocks, in_order, reach, squared_distances
 from lib.search.index import Index
+from lib.search.means import Means
 from lib.search.neighbors import Neighbors
 from lib.search.parallel import map_blocks
 
 __all__ = [
     "TOLERANCE",
     "Index",
+    "Means",
     "Neighbors",
     "distances_in_blocks",
     "fingerprints",
