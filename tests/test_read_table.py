@@ -57,7 +57,6 @@ SAVED = {
     "tabs": CLEAN.replace(",", "\t"),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "Windows encoding": CLEAN.encode("cp1252"),
-    "Mac encoding": CLEAN.encode("mac_roman"),  # its è is no character on Windows
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "Windows line ends": CLEAN.replace("\n", "\r\n"),
     "Mac line ends": CLEAN.replace("\n", "\r"),
@@ -82,6 +81,7 @@ def test_gzip_and_another_letter_case(read):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_short_files_full_of_symbols_are_decoded(read, encoding):
+    assert list(read("€,species\n1,café\n2,thé\n".encode(encoding))[1]) == ["café", "thé"]
     X, y = read("°C,species\n1,€5\n2,£3\n3,niño\n".encode(encoding))
     assert (list(X), y.tolist()) == (["°C"], ["€5", "£3", "niño"])
 
@@ -173,6 +173,10 @@ def test_a_column_can_be_kept_as_text(read):
         ("x,species\n1,a\nx,species\n2,b\n", "Row 3 repeats the header"),
         ("species,x\na,1\nb,2\nTotal,3\n", "Row 4 .* total or a note"),
         ("species,x,z\na,1,2\nSource: a survey,,\n", "Row 3 .* total or a note"),
+        ("x,species\n1,a\n2,b\n\nu,v,w,species\n1,2,3,c\n", "Row 5 ends at column 4"),
+        ("x,species,,\n1,a,,\n2,species,see,note\n3,b,,\n", "Row 3 ends at column 4"),
+        (",x,kind\n0,5,species\n1,6,genus\n2,7,species\n", r"The columns are \['x', 'kind'\]"),
+        (CLEAN.encode("mac_roman"), "cannot be read as text"),
         ("x,species\n", "no rows"),
         ("", "two columns"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0\0", "cannot be read as text"),

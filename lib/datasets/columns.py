@@ -23,10 +23,10 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 
 
-def as_labels(cells: pd.Series) -> pd.Series:
+def checked_labels(cells: pd.Series) -> pd.Series:
     """Return the labels as typed, refusing an empty one and two spellings of the same one.
 
-    >>> as_labels(pd.Series(["1.1", "1.10", "NA"])).tolist()
+    >>> checked_labels(pd.Series(["1.1", "1.10", "NA"])).tolist()
     ['1.1', '1.10', 'NA']
     """
     empty = cells.index[cells == ""]

@@ -16,10 +16,10 @@ import pandas as pd
 from charset_normalizer import from_bytes
 from openpyxl import load_workbook
 
-from lib.datasets.columns import as_features, as_labels
+from lib.datasets.columns import as_features, checked_labels
 
 MAX_BYTES = 150_000_000
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "mac_roman"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 #: The rows that are not empty, each under the number that a spreadsheet gives it.
 Rows = dict[int, list[str]]
 
@@ -77,7 +77,7 @@ def read_table(
             f"{path.name} is damaged, locked or not a {path.suffix} file. Save it again."
         ) from error
     cells = _table(rows, label)
-    y = as_labels(cells.pop(_column_named(label, list(cells.columns))))
+    y = checked_labels(cells.pop(_column_named(label, list(cells.columns))))
     text = [_column_named(name, list(cells.columns)) for name in ([text] if isinstance(text, str) else text)]
     X = as_features(cells, text, decimal, point_is_usual=separator == ",")
     return X.reset_index(drop=True), y.reset_index(drop=True)
@@ -186,15 +186,16 @@ def _filled(row: list[str]) -> int:
 
 
 def _header_row(rows: Rows, label: str) -> int | None:
-    """Return the number of the row that names the label and is fuller than all the titles above it."""
-    header, fullest = None, 1
+    """Return the number of the first row that names the label and is fuller than all the titles above it."""
+    fullest = 1
     for number, row in rows.items():
-        if _filled(row) > fullest:
-            # Below a header, one more cell means data with an unnamed index, not a better header.
-            if label.casefold() in map(str.casefold, row) and (not header or _filled(row) > fullest + 1):
-                header = number
-            fullest = _filled(row)
-    return header
+        if _filled(row) > fullest and label.casefold() in (names := [cell.casefold() for cell in row]):
+            place = names.index(label.casefold())
+            recurs = sum(other[place : place + 1] == [row[place]] for other in rows.values()) > 1
+            # Under a header with an unnamed index, the rows are one cell fuller, and `label` may be a class.
+            return None if recurs and 1 < fullest == _filled(row) - 1 else number
+        fullest = max(fullest, _filled(row))
+    return None
 
 
 def _column_named(name: str, names: list[str]) -> str:
