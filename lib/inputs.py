@@ -102,6 +102,16 @@ def as_targets(y: Column, n: int) -> Floats:
     return targets
 
 
+def check_comparable(truth: Column, predicted: Column) -> None:
+    """Refuse to compare labels that are text with labels that are not, which could never match."""
+    true, guess = (np.asarray(labels)[:1].tolist()[0] for labels in (truth, predicted))
+    if isinstance(true, str) != isinstance(guess, str):
+        raise ValueError(
+            f"The true labels are like {true!r} and the predicted ones like {guess!r}, so none can match. "
+            "Spell both in the same way, with y.astype(str) for example."
+        )
+
+
 def check_count(name: str, value: Any, n: int | None = None) -> None:
     """Refuse anything but a whole number from 1 to n, the number of training rows."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:

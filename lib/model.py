@@ -6,7 +6,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from lib.arrays import Column, Points, Table
-from lib.inputs import as_labels, as_points, as_training_points, check_columns
+from lib.inputs import as_labels, as_points, as_training_points, check_columns, check_comparable
 
 
 class Model(BaseEstimator):
@@ -44,4 +44,5 @@ class Classifier(ClassifierMixin, Model):
         """Return the share of right answers. Unlike scikit-learn's, it takes any labels that `fit` does."""
         predicted = self.predict(X)
         classes, labels = as_labels(y, len(predicted))
+        check_comparable(classes, predicted)
         return float(np.average(predicted == classes[labels], weights=sample_weight))

@@ -1,6 +1,8 @@
 """Decide what to do with each column of a raw table, and build the step that does it."""
 
 import re
+from collections.abc import Hashable
+from functools import partial
 
 import pandas as pd
 from sklearn.compose import ColumnTransformer
@@ -60,15 +62,25 @@ def preparer(plan: pd.DataFrame) -> ColumnTransformer:
     """
     for use in plan["use"]:
         check_choice("use", use, ("number", "category", "left out"))
-    # scikit-learn would take a name such as 2019 for a position.
-    columns = plan.index if plan.index.inferred_type == "string" else pd.RangeIndex(len(plan))
-    numbers, categories = (list(columns[plan["use"] == use]) for use in ("number", "category"))
-    if not numbers and not categories:
+    numbers, categories = (partial(_places, plan["use"].to_dict(), use) for use in ("number", "category"))
+    if (plan["use"] == "left out").all():
         raise ValueError("Every column was left out, so there is nothing to measure distances with.")
     standardize = make_pipeline(SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler())
     encode = OneHotEncoder(handle_unknown="ignore", max_categories=MOST_DUMMIES, sparse_output=False)
     dummies = make_pipeline(FunctionTransformer(_one_kind_per_column), encode)
     return ColumnTransformer([("numbers", standardize, numbers), ("categories", dummies, categories)])
+
+
+def _places(uses: dict[Hashable, str], use: str, X: pd.DataFrame) -> list[int]:
+    """Find the columns with this use. scikit-learn would take a name such as 2019 for a position."""
+    for name in uses:
+        if name not in X.columns:
+            raise ValueError(f"The plan has a line for {name!r}, but the columns are {list(X.columns)}.")
+        if uses[name] == use == "number" and not pd.api.types.is_numeric_dtype(X[name]):
+            words = X[name][X[name].notna() & pd.to_numeric(X[name], errors="coerce").isna()]
+            if len(words):
+                raise ValueError(f"The plan calls {name!r} a number, but it holds {words.iloc[0]!r}.")
+    return [place for place, name in enumerate(X.columns) if uses.get(name) == use]
 
 
 def _verdict(column: pd.Series) -> tuple[str, str]:

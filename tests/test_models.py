@@ -216,3 +216,9 @@ def test_other_numbered_columns_are_refused():
     model = KNNRegressor(1).fit(TABLE.set_axis([2019, 2020], axis=1), range(4))
     with pytest.raises(ValueError, match="2021"):
         model.predict(TABLE.set_axis([2020, 2021], axis=1))
+
+
+@pytest.mark.parametrize("model", [NearestCentroid(), KNNClassifier(1), WeightedKNNClassifier()])
+def test_text_labels_are_not_scored_against_numbers(model):
+    with pytest.raises(ValueError, match="like 0 and the predicted ones like '0'"):
+        model.fit(column(0, 1), ["0", "1"]).score(column(0, 1), [0, 1])

@@ -105,3 +105,24 @@ def test_numbered_columns_and_mixed_text_are_prepared():
     )
     prepared = preparation.preparer(preparation.review(X)).fit_transform(X)
     assert prepared[:2].tolist() == [[-1, 1, 0, 0, 1], [1, 0, 1, 1, 0]]
+
+
+@pytest.mark.parametrize(
+    "name, use, message",
+    [
+        ("Job", "left out", "a line for 'Job', but the columns"),
+        ("job", "number", "'job' a number, but it holds 'a'"),
+    ],
+)
+def test_a_slip_in_the_plan_is_refused(name, use, message):
+    X = pd.DataFrame({"age": [20, 30, 40], "job": ["a", "b", "a"]})
+    plan = preparation.review(X)
+    plan.loc[name, "use"] = use
+    with pytest.raises(ValueError, match=message):
+        preparation.preparer(plan).fit(X)
+
+
+def test_a_plan_finds_its_columns_by_name():
+    X = pd.DataFrame({2019: [0, 0, 2, 2], 2020: [0, 2, 0, 2]})
+    prepared = preparation.preparer(preparation.review(X).drop(2019)).fit_transform(X)
+    assert prepared.ravel().tolist() == [-1, 1, -1, 1]

@@ -111,3 +111,28 @@ def test_nothing_is_dropped_from_panels_in_silence():
 def test_weights_at_the_ends_of_the_range(bandwidth, heavy):
     (points,) = plots.weights(X, [1] * 4, X.iloc[0], bandwidth).figure().axes[0].collections
     assert np.sum(points.get_sizes() > 100) == heavy
+
+
+def test_a_setting_reaches_every_panel():
+    picture = plots.panels({name: plots.dots([0, 1], [0, 1]) for name in "ab"}, share=False)
+    axes = picture.set(xlim=(-5, 5), title="both").figure().axes
+    assert [(ax.get_title(), ax.get_xlim()) for ax in axes] == [("a", (-5, 5)), ("b", (-5, 5))]
+
+
+def test_standard_errors_are_matched_by_name():
+    picture = plots.estimates(pd.Series({"a": 1, "b": 5}), pd.Series({"b": 1, "a": 0.25}))
+    bars = picture.figure().axes[0].collections[0].get_segments()
+    assert [bar[:, 0].tolist() for bar in bars] == [[0.5, 1.5], [3, 7]]
+
+
+@pytest.mark.parametrize(
+    "draw, message",
+    [
+        (lambda: plots.confusion(["1", "2"], [1, 2]), "like '1' and the predicted ones like 1"),
+        (lambda: plots.gallery([np.eye(2)] * 3, ["one"]), "3 images and 1 titles"),
+        (lambda: plots.panels({}), "no pictures"),
+    ],
+)
+def test_what_would_be_drawn_wrongly_is_refused(draw, message):
+    with pytest.raises(ValueError, match=message):
+        draw()

@@ -44,3 +44,8 @@ def test_a_picture_is_turned_upright_and_laid_on_white(tmp_path):
     image.save(tmp_path / "mine.png", exif=exif)
     picture = datasets.read_picture(tmp_path / "mine.png")
     assert [picture[10, 32].tolist(), picture[54, 32].tolist()] == [[255, 0, 0], [255, 255, 255]]
+
+
+def test_a_sixteen_bit_picture_keeps_its_grays(tmp_path):
+    Image.fromarray(np.full((8, 8), 100 * 256, np.uint16)).save(tmp_path / "scan.png")
+    assert datasets.read_picture(tmp_path / "scan.png")[32, 32].tolist() == [100, 100, 100]

@@ -20,7 +20,10 @@ def read_picture(path: str | Path) -> Array:
     (64, 64, 3)
     """
     with Image.open(Path(path).expanduser()) as file:
-        drawing = ImageOps.exif_transpose(file).convert("RGBA")
+        upright = ImageOps.exif_transpose(file)
+    if upright.mode.startswith("I;16"):  # Pillow would cut these grays off at 255, and not scale them
+        upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+    drawing = upright.convert("RGBA")
     # Transparent pixels often hide black, which would count as ink.
     on_white = Image.alpha_composite(Image.new("RGBA", drawing.size, "white"), drawing).convert("RGB")
     return np.array(ImageOps.pad(on_white, (SIDE, SIDE), Image.Resampling.LANCZOS, color="white"))

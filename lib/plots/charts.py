@@ -55,7 +55,7 @@ def curves(
     )
 
 
-def dots(x: Column, y: Column, name: str | None = None) -> Picture:
+def dots(x: Column, y: Column) -> Picture:
     """Draw a gray dot for each pair of numbers.
 
     Examples
@@ -66,13 +66,13 @@ def dots(x: Column, y: Column, name: str | None = None) -> Picture:
     xs, ys = np.array(x), np.array(y)
 
     def draw(ax: Axes) -> None:
-        add_to_legend(ax, ax.scatter(xs, ys, 13, GRAY, alpha=0.65, edgecolors="none"), name)
+        ax.scatter(xs, ys, 13, GRAY, alpha=0.65, edgecolors="none")
 
     return Picture([draw], settings={"xlabel": getattr(x, "name", None), "ylabel": getattr(y, "name", None)})
 
 
-def histograms(groups: Mapping[Any, Any], xlabel: str, bins: Any = 30, of_classes: bool = False) -> Picture:
-    """Draw each group's histogram on common bins, as shares of the group. `of_classes` uses the class colors.
+def histograms(groups: Mapping[Any, Any], xlabel: str, bins: Any = 30) -> Picture:
+    """Draw each group's histogram on common bins, as shares of the group.
 
     Examples
     --------
@@ -83,7 +83,7 @@ def histograms(groups: Mapping[Any, Any], xlabel: str, bins: Any = 30, of_classe
     edges = np.histogram_bin_edges(np.concatenate(list(samples.values())), bins)
 
     def draw(ax: Axes) -> None:
-        for (name, values), color, dashes in zip(samples.items(), colors(of_classes), cycle(SERIES_DASHES)):
+        for (name, values), color, dashes in zip(samples.items(), colors(), cycle(SERIES_DASHES)):
             shares = np.histogram(values, edges)[0] / max(len(values), 1)
             patch = ax.stairs(shares, edges, fill=True, fc=(color, 0.3), ec=color, lw=1.3, linestyle=dashes)
             add_to_legend(ax, patch, name)
@@ -122,6 +122,8 @@ def estimates(values: pd.Series | pd.DataFrame, standard_errors: Any, xlabel: st
     <Picture>
     """
     frame = pd.DataFrame(values).copy()
+    if isinstance(standard_errors, pd.Series | pd.DataFrame):
+        standard_errors = standard_errors.reindex_like(values)  # type: ignore[arg-type]
     errors, count = np.array(standard_errors, float).reshape(frame.shape), frame.shape[1]
 
     def draw(ax: Axes) -> None:

@@ -17,7 +17,7 @@ from lib.plots.picture import SQUARE, Picture
 from lib.plots.plane import classes, plane, query
 from lib.plots.style import GRAY, INK, TAG, add_to_legend, class_looks, class_name
 from lib.plots.vectors import arrows
-from lib.voters import Voters, as_lambda
+from lib.weights import Voters, as_lambda
 
 TILT = np.radians(14)  # how far above the horizon a three-dimensional picture is seen from
 

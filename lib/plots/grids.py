@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
 from lib.arrays import Array, Column
+from lib.inputs import check_comparable
 from lib.plots.picture import PAGE_WIDTH, Picture
 from lib.plots.style import GRAY, GREEN, INK, RED, tint
 
@@ -24,6 +25,7 @@ def confusion(truth: Column, predicted: Column) -> Picture:
     """
     import seaborn as sns  # slow to load, and needed nowhere else
 
+    check_comparable(truth, predicted)
     names = np.union1d(truth, predicted)
     counts = pd.crosstab(np.asarray(truth), np.asarray(predicted)).reindex(
         index=names, columns=names, fill_value=0
@@ -66,6 +68,8 @@ def gallery(images: Iterable[Any], titles: Iterable[object] | None = None, colum
 
     arrays = [np.array(image) for image in images]
     names = [""] * len(arrays) if titles is None else [str(title) for title in titles]
+    if len(names) != len(arrays):
+        raise ValueError(f"There are {len(arrays)} images and {len(names)} titles. Give one title for each.")
     columns, lines = min(columns, len(arrays)), max(len(name.splitlines()) for name in names)
     side = min(PAGE_WIDTH / columns, 2.4)
     size = (round(side * columns, 1), round(-(-len(arrays) // columns) * (side + 0.2 * lines) + 0.1, 1))
@@ -90,7 +94,7 @@ def color_histograms(images: Iterable[Array], histograms: Iterable[Array]) -> Pi
 
     parts = [
         part
-        for image, shares in zip(images, histograms)
+        for image, shares in zip(images, histograms, strict=True)
         for part in (gallery([image]).parts[0], bins(shares))
     ]
     return Picture(size=(PAGE_WIDTH, len(parts)), parts=parts, grid={"columns": 2, "widths": [1, 3]})

@@ -48,8 +48,13 @@ class Picture:
         return replace(self, layers=layers, backdrops=backdrops, settings=other.settings | self.settings)
 
     def set(self, size: tuple[float, float] | None = None, **settings: Any) -> "Picture":
-        """Return a copy with another size in inches, or a title, xlim or other Matplotlib axes setting."""
-        return replace(self, size=size or self.size, settings=self.settings | settings)
+        """Return a copy with another size in inches, or a title, xlim or other Matplotlib axes setting.
+
+        If the picture has panels, the title goes above them all, and the other settings apply to each.
+        """
+        shared = {name: value for name, value in settings.items() if name != "title"}
+        parts = [part.set(**shared) for part in self.parts]
+        return replace(self, size=size or self.size, settings=self.settings | settings, parts=parts)
 
     def figure(self) -> Figure:
         """Draw the picture as a Matplotlib figure, to change or to `savefig`."""
@@ -109,6 +114,8 @@ def panels(pictures: Mapping[Any, Picture], columns: int | None = None, share: b
     >>> plots.panels({name: plots.classes(*datasets.load(name)) for name in ["skewed", "mixture"]})
     <Picture: skewed | mixture>
     """
+    if not pictures:
+        raise ValueError("There are no pictures to put in panels.")
     if any(picture.parts for picture in pictures.values()):
         raise ValueError("A picture that has panels of its own cannot go in a panel. Use a slider.")
     parts = [picture.set(title=str(title)) for title, picture in pictures.items()]

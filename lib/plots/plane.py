@@ -118,8 +118,8 @@ def shading(model: Any, X: Table) -> Picture:
     return plane(X, [lambda ax: ax.plot(*points.T, alpha=0)], [draw])
 
 
-def boundary(probability: Callable[[pd.DataFrame], Floats], name: str = "Bayes boundary") -> Picture:
-    """Draw a dashed curve where a function of the plane crosses one half.
+def boundary(probability: Callable[[pd.DataFrame], Floats]) -> Picture:
+    """Draw the Bayes boundary, dashed: the curve where the true probability crosses one half.
 
     Examples
     --------
@@ -130,7 +130,7 @@ def boundary(probability: Callable[[pd.DataFrame], Floats], name: str = "Bayes b
     def draw(ax: Axes) -> None:
         surface = _over_window(ax, _as_function(probability, "", None))
         ax.contour(*surface, [0.5], colors=INK, linewidths=1.2, linestyles="dashed", zorder=4)
-        add_to_legend(ax, Line2D([], [], color=INK, linewidth=1.2, linestyle="dashed"), name)
+        add_to_legend(ax, Line2D([], [], color=INK, linewidth=1.2, linestyle="dashed"), "Bayes boundary")
 
     return Picture(backdrops=[draw])
 
