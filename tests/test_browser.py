@@ -140,7 +140,8 @@ def faults_of(seen):
     page.set_viewport_size(PHONE)
     faults["scrolls sideways"] = page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]
     faults["formula cut off"] = page.eval_on_selector_all(
-        "div.math", "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth).map(box => box.textContent)"
+        "div.math",
+        "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth).map(box => box.textContent)",
     )
     faults["console error"] = seen.errors
     return {name: found for name, found in faults.items() if found}
@@ -168,6 +169,13 @@ class TestPages:
             <p style="width: 500px; color: #ccc">pale and wide</p>"""
         )
         assert len(faults_of(visit(tmp_path / "bad.html"))) == 10
+
+    def test_figures_are_numbered_by_chapter_or_not_at_all(self, site):
+        def first_number(name):
+            number = BeautifulSoup((site / name).read_bytes(), "html.parser").select_one(".caption-number")
+            return number and number.text.strip()
+
+        assert [first_number(CHAPTER), first_number("book/mathematics.html")] == ["Figure 4.1.", None]
 
     def test_a_formula_keeps_its_punctuation(self, site):
         page = BeautifulSoup((site / CHAPTER).read_bytes(), "html.parser")
