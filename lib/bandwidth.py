@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 
 from lib.arrays import Floats
+from lib.ballots import Ballot
 from lib.likelihood import LogLikelihood
 from lib.optimize import gradient_ascent
-from lib.voters import Ballot
 
 
 def best_lambda(likelihood: LogLikelihood) -> tuple[list[float], float]:

@@ -1,4 +1,13 @@
-"""k nearest neighbors: store the examples, find the k closest to a query, and let them vote."""
+"""k nearest neighbors: store the examples, find the k closest to a query, and let them vote.
+
+This is the whole rule. The classes below add checks, ties and speed, and give the same answer.
+
+>>> X, y, query = np.array([[0], [1], [4], [5]]), np.array([0, 0, 1, 1]), [3]
+>>> distances = np.linalg.norm(X - query, axis=1)
+>>> votes = np.bincount(y[distances.argsort()[:3]])
+>>> print(votes / 3, KNNClassifier(k=3).fit(X, y).predict_proba([query])[0])
+[0.33333333 0.66666667] [0.33333333 0.66666667]
+"""
 
 from typing import Self
 

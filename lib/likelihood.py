@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lib.arrays import Column, Table
+from lib.ballots import Ballot, Ballots
 from lib.inputs import as_labels, as_training_points, check_count
-from lib.voters import Ballot, Ballots
 
 
 class LogLikelihood:

@@ -1,4 +1,10 @@
-"""Gradient ascent: step uphill, and shorten any step that does not gain what the slope promised."""
+"""Gradient ascent: step uphill, and shorten any step that does not gain what the slope promised.
+
+From x, try the step t * slope. If it gains less than alpha * t * slope², multiply t by beta and try again.
+Stop where the slope is no steeper than epsilon.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -11,42 +17,6 @@ from sklearn.exceptions import ConvergenceWarning
 from lib.inputs import check_count
 
 Position = Any  # a number, or a NumPy array of them
-
-
-@dataclass
-class Ascent:
-    """The record of a climb.
-
-    Attributes
-    ----------
-    path, values, slopes : lists
-        Each position in turn, from the start, with the function's value and gradient there.
-    trials : list of lists
-        For each step, the (position, value) pairs that the line search tried. It took the last.
-    converged : bool
-        Whether the gradient fell to epsilon.
-
-    Examples
-    --------
-    >>> gradient_ascent(lambda x: -x**2, lambda x: -2 * x, start=1.0).trials
-    [[(-1.0, -1.0), (0.0, -0.0)]]
-    """
-
-    path: list[Position]
-    values: list[float]
-    slopes: list[Position]
-    trials: list[list[tuple[Position, float]]] = field(default_factory=list)
-    converged: bool = False
-
-    @property
-    def x(self) -> Position:
-        """Where the climb ended."""
-        return self.path[-1]
-
-    @property
-    def value(self) -> float:
-        """The height at which it ended."""
-        return self.values[-1]
 
 
 def gradient_ascent(
@@ -122,6 +92,42 @@ def _backtrack(
             return trials
         t *= beta
     return []
+
+
+@dataclass
+class Ascent:
+    """The record of a climb.
+
+    Attributes
+    ----------
+    path, values, slopes : lists
+        Each position in turn, from the start, with the function's value and gradient there.
+    trials : list of lists
+        For each step, the (position, value) pairs that the line search tried. It took the last.
+    converged : bool
+        Whether the gradient fell to epsilon.
+
+    Examples
+    --------
+    >>> gradient_ascent(lambda x: -x**2, lambda x: -2 * x, start=1.0).trials
+    [[(-1.0, -1.0), (0.0, -0.0)]]
+    """
+
+    path: list[Position]
+    values: list[float]
+    slopes: list[Position]
+    trials: list[list[tuple[Position, float]]] = field(default_factory=list)
+    converged: bool = False
+
+    @property
+    def x(self) -> Position:
+        """Where the climb ended."""
+        return self.path[-1]
+
+    @property
+    def value(self) -> float:
+        """The height at which it ended."""
+        return self.values[-1]
 
 
 def _slope_at(x: Position, gradient: Callable[[Position], Position]) -> Position:

@@ -1,6 +1,13 @@
 """Weighted kNN: a training point at distance r votes with weight exp(-r² / (2σ²)).
 
-The weights themselves are computed in `lib.voters`, and σ is chosen in `lib.bandwidth`.
+This is the whole rule. The class below gives the same answer, with weights from `lib.weights`, which
+cannot underflow, and by default with a σ chosen in `lib.bandwidth`.
+
+>>> X, y, query, sigma = np.array([[0], [1], [4], [5]]), np.array([0, 0, 1, 1]), [3], 2
+>>> weights = np.exp(-np.linalg.norm(X - query, axis=1) ** 2 / (2 * sigma**2))
+>>> shares = np.bincount(y, weights) / weights.sum()
+>>> print(shares.round(3), WeightedKNNClassifier(sigma).fit(X, y).predict_proba([query])[0].round(3))
+[0.385 0.615] [0.385 0.615]
 """
 
 from collections.abc import Callable
@@ -17,7 +24,7 @@ from lib.inputs import as_labels, check_count
 from lib.likelihood import LogLikelihood
 from lib.model import Classifier
 from lib.search import Index, Neighbors, distances_in_blocks
-from lib.voters import Voters, as_lambda
+from lib.weights import Voters, as_lambda
 
 
 class WeightedKNNClassifier(Classifier):

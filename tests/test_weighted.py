@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
-from lib import KNNClassifier, LogLikelihood, WeightedKNNClassifier, datasets, voters
+from lib import KNNClassifier, LogLikelihood, WeightedKNNClassifier, ballots, datasets
 
 pytestmark = pytest.mark.filterwarnings("error")
 BEST = {
@@ -119,7 +119,7 @@ def test_shares_are_the_gaussian_weights(problem, everyone, store):
 
 
 def test_measuring_afresh_gives_the_same_fit(monkeypatch):
-    monkeypatch.setattr(voters, "KEPT", 0)
+    monkeypatch.setattr(ballots, "KEPT", 0)
     X, y = datasets.load("mixture")
     assert WeightedKNNClassifier().fit(sparse.csr_array(X), y).bandwidth_ == pytest.approx(0.37128, abs=1e-5)
 
