@@ -176,9 +176,14 @@ def test_sheets_hide_the_hidden_tests_and_only_the_named_sheet_is_written(tmp_pa
     assert [path.name for path in (tmp_path / "homework").iterdir()] == [SHEET]
 
 
-def test_a_sheet_that_somebody_has_worked_in_is_kept(tmp_path):
-    _, blank = make_course(tmp_path)
-    nbformat.write(edited(blank, {"answer-3-1": "w = [4, 2]"}), tmp_path / "homework" / SHEET)
+@pytest.mark.parametrize("work", ["an answer", "a cell of their own"])
+def test_a_sheet_that_somebody_has_worked_in_is_kept(tmp_path, work):
+    _, sheet = make_course(tmp_path)
+    if work == "an answer":
+        sheet = edited(sheet, {"answer-3-1": "w = [4, 2]"})
+    else:
+        sheet.cells.append(nbformat.v4.new_markdown_cell("Ask about 3.2."))
+    nbformat.write(sheet, tmp_path / "homework" / SHEET)
     before = contents(tmp_path)
     with pytest.raises(ValueError, match="has been edited"):
         run("sheets", "--solutions", tmp_path / "solutions")

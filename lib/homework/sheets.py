@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Collection
 from copy import deepcopy
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ INSTRUCTIONS = """\
 To resume, upload that copy and run all its cells. To hand it in, save it and send the `.ipynb` file.
 
 Put your answers in place of the three dots, and run the check below each one.
-No exercise needs an earlier answer, so you can skip one and come back."""
+No check needs an earlier answer, so you can skip an exercise and come back."""
 
 
 class ClearAnswers(preprocessors.ClearSolutions):
@@ -64,6 +65,7 @@ def blank_sheet(solutions: NotebookNode, hidden_tests: bool = False) -> Notebook
     steps += [] if hidden_tests else [preprocessors.ClearHiddenTests]
     for step in [*steps, preprocessors.ClearMarkScheme, preprocessors.ComputeChecksums]:
         sheet, _ = step().preprocess(sheet, {})
+    sheet.metadata["blank_checksum"] = _checksum(sheet)
     return sheet
 
 
@@ -94,7 +96,8 @@ def write_sheets(solutions: Path, names: Collection[str] = ()) -> list[Path]:
     folder = solutions.resolve().parent / "homework"
     sheets = {folder / f"{stem}.ipynb": sheet for stem, sheet in read_sheets(solutions, names).items()}
     for path in filter(Path.exists, sheets):
-        if any(map(_is_edited, nbformat.read(path, as_version=4).cells)):
+        found = nbformat.read(path, as_version=4)
+        if found.metadata.get("blank_checksum") != _checksum(found):
             raise ValueError(f"{path} has been edited. Move it away or delete it, and run this again.")
     folder.mkdir(exist_ok=True)
     for path, sheet in sheets.items():
@@ -102,8 +105,9 @@ def write_sheets(solutions: Path, names: Collection[str] = ()) -> list[Path]:
     return list(sheets)
 
 
-def _is_edited(cell: NotebookNode) -> bool:
-    return utils.is_solution(cell) and cell.metadata.nbgrader.get("checksum") != utils.compute_checksum(cell)
+def _checksum(sheet: NotebookNode) -> str:
+    """Changes with anything that is typed into a sheet, and not when it is only run."""
+    return sha256("\n".join(cell.source for cell in sheet.cells if cell.source).encode()).hexdigest()
 
 
 def _names(code: str, use: type) -> list[str]:

@@ -19,6 +19,7 @@ from lib.homework.verdict import Untried, Wrong
 #: The packages that would do an exercise for the student.
 READY_MADE = ("lib", "sklearn")
 NOTEBOOK = "__main__"  # the module in which a notebook's cells run
+BROADCASTING = "NumPy matches shapes from the right. For one number to a row, use a column: a[:, None]."
 
 
 def call(function: Any, *arguments: Any, without: Collection[str] = READY_MADE, loops: bool = True) -> Any:
@@ -53,7 +54,8 @@ def call(function: Any, *arguments: Any, without: Collection[str] = READY_MADE, 
             finally:
                 sys.setprofile(profiler)
     except (Exception, KeyboardInterrupt, SystemExit) as error:
-        raise Wrong(f"{written_call(function, arguments)}\n{_failure(error)}") from None
+        hint = BROADCASTING if "could not be broadcast" in str(error) else ""
+        raise Wrong(f"{written_call(function, arguments)}\n{_failure(error)}", hint) from None
 
     if result is ...:
         raise Untried

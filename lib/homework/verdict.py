@@ -68,7 +68,7 @@ def judge(number: str, *answers: object) -> Verdict:
     >>> judge("3.2", ...).outcome
     'not tried yet'
     """
-    sheet, _, exercise = number.partition(".")
+    sheet, _, exercise = str(number).partition(".")
     module = f"lib.homework.checks.sheet{sheet:0>2}"
     test = getattr(import_module(module), f"exercise_{exercise}", None) if find_spec(module) else None
     if test is None:

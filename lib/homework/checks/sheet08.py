@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
+from scipy.special import softmax
 from sklearn.metrics import log_loss
 
 from lib import WeightedKNNClassifier, datasets
@@ -120,6 +121,9 @@ def exercise_4(positive_share: Any) -> None:
             underflowing(False, np.mean(y == 1), X, y, q, s)
         ),
         "This is the share of class -1.": lambda *case: 1 - right(*case),
+        "The exponent needs the squared distance.": lambda X, y, q, s: (
+            softmax(-cdist(q, X) / (2 * s**2), axis=1) @ (y == 1)
+        ),
         NO_TWO: lambda X, y, q, s: OneOf([right(X, y, q, s / 2**0.5), right(X, y, q, s**0.5)]),
     }
     expect_function(positive_share, right, cases, mistakes, loops=False)

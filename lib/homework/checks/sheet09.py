@@ -129,6 +129,9 @@ def exercise_4(gradient: Any) -> None:
         "The chain rule brings out the label as well as the feature.": lambda w, X, y: (
             expit(-y * (X @ w)) @ X
         ),
+        "That formula is for labels of 0 and 1, and these are -1 and +1.": lambda w, X, y: (
+            (y - expit(X @ w)) @ X
+        ),
         "You have differentiated the probability. Differentiate its logarithm.": lambda w, X, y: (
             (y * expit(X @ w) * expit(-X @ w)) @ X
         ),

@@ -85,6 +85,10 @@ def exercise_3(best_recall: Any) -> None:
         orders = [np.argsort(-risk), np.argsort(risk)[::-1], np.argsort(-risk, kind="stable")]
         return OneOf([right(-np.arange(len(risk)), bad[order], least) for order in orders])
 
+    def counted_up_to_one(risk: Array, bad: Array, least: float) -> float:
+        flagged = risk >= risk[:, None]
+        return float(np.any((flagged @ bad) / flagged.sum(axis=1) >= least) / bad.sum())
+
     right = by(lambda p, r, least: r[p >= least])
     rng = np.random.default_rng(12)
     cases = [
@@ -99,6 +103,7 @@ def exercise_3(best_recall: Any) -> None:
         cases.append((risk, rng.uniform(size=60) < risk, least))
     mistakes = {
         "A precision of exactly least is good enough.": by(lambda p, r, least: r[p > least]),
+        "A product of Boolean arrays is Boolean, and counts no higher than 1. Use sum.": counted_up_to_one,
         "No threshold can part loans of equal risk.": one_at_a_time,
         "Precision and recall have changed places.": by(lambda p, r, least: p[r >= least]),
         "Precision can dip and then recover. Try every threshold.": by(
