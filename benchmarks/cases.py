@@ -102,6 +102,13 @@ def knn(
     return Case(lambda: run(ours), [lambda: run(peer()), lambda: run(peer(n_jobs=-1))], agree)
 
 
+def fitted(data: tuple) -> Case:
+    X, y, queries = data
+    models = lib.KNNClassifier(), neighbors.KNeighborsClassifier(), neighbors.KNeighborsClassifier(n_jobs=-1)
+    ours, *peers = (partial(model.fit(X, y).predict, queries) for model in models)
+    return Case(ours, [*peers], np.array_equal)
+
+
 def centroid(data: tuple) -> Case:
     X, y, _ = data
     return Case(
@@ -166,6 +173,10 @@ CASES: list[tuple[str, int, Callable[[], Case]]] = [
     ("Leave-one-out, k = 1..50, 5,000 x 4", 30, lambda: leave_one_out(gaussian(5000, 4, 0))),
     ("Nearest centroid, 1,000,000 x 20", 2, lambda: centroid(gaussian(1_000_000, 20, 0, classes=3))),
     ("Bandwidth, 2,000 x 4", 3, lambda: bandwidth(gaussian(2000, 4, 0))),
+    ("5,000 x 30, 1,250 queries", 2, lambda: knn(gaussian(5000, 30, 1250))),
+    ("20,000 x 256, 2,000 queries", 3, lambda: knn(gaussian(20_000, 256, 2000))),
+    ("50,000 x 32, one query", 2, lambda: knn(gaussian(50_000, 32, 1))),
+    ("50,000 x 32, one query, already fitted", 2, lambda: fitted(gaussian(50_000, 32, 1))),
     ("Letters", 2, lambda: knn(real("letters"))),
     ("Spam", 2, lambda: knn(real("spam"))),
     ("Spam, standardized in a pipeline", 2, lambda: knn(real("spam"), scale=True)),
@@ -178,6 +189,7 @@ CASES: list[tuple[str, int, Callable[[], Case]]] = [
     ("predict_proba, 100,000 x 3", 2, lambda: knn(gaussian(100_000, 3, 100_000), method="predict_proba")),
     ("Regression, 100,000 x 3", 2, lambda: knn(gaussian(100_000, 3, 100_000), regress=True)),
     ("Manhattan, 100,000 x 3", 2, lambda: knn(gaussian(100_000, 3, 100_000), metric="manhattan")),
+    ("Manhattan, 20,000 x 16", 2, lambda: knn(gaussian(20_000, 16, 2000), metric="manhattan")),
     ("Manhattan, 20,000 x 64", 2, lambda: knn(gaussian(20_000, 64, 2000), metric="manhattan")),
     ("Cosine, 20,000 x 64", 2, lambda: knn(gaussian(20_000, 64, 4000), metric="cosine")),
     ("DataFrames, 400 x 2, one query", 2, lambda: knn(frames(*gaussian(400, 2, 1)))),

@@ -16,7 +16,7 @@ class BruteSearch:
         self.points, self.metric, self.p = points, metric, 1 if metric == "manhattan" else 2
         # Scores come a tile of points at a time. Short rows need long tiles to keep the threads off the GIL.
         n = points.shape[0]
-        self.tile = int(np.clip(2**21 * n // (points.size + 1), 2**12, 2**15))
+        self.tile = 20_480 if points.size < 80 * n else 4096
         self.batch = min(MEMORY // 2 // blocks(n, self.tile)[0].stop, 512)
         self.scorers: dict[type, list[tuple[slice, Scorer]]] = {}
         self._scorers(np.float32)
@@ -65,9 +65,9 @@ class BruteSearch:
         for tile, scorer in self._scorers(precision):
             scores, size = scorer(queries)
             # One pass finds each group's least score, and few groups need a second look.
-            depth = min(2 ** int(np.log2(max(scores[0].size / k, 1)) / 2), DEPTH)
-            groups = scores.reshape(m, depth, -1, scores.shape[2])
-            minima = groups.min(axis=1).reshape(m, -1)
+            depth = min(2 ** int(np.log2(max(len(scores) / k, 1)) / 2), DEPTH)
+            groups = scores.reshape(depth, -1, m)
+            minima = np.ascontiguousarray(groups.min(axis=0).T)
             least = np.partition(minima, k - 1, axis=1)[:, :k] if minima.shape[1] > k else minima
             # A score is at most `slack` too high. As |x|^p <= 2|q|^p + 2|q - x|^p, it is at most
             # 5 slack + 4c|q - x|^p too low.
@@ -78,10 +78,11 @@ class BruteSearch:
                 return np.zeros(m, int), np.zeros(0, int)
 
             query, group = np.divmod(np.flatnonzero(minima <= limit + slack), minima.shape[1])
-            floors = groups[query, :, *np.divmod(group, scores.shape[2])] - slack[query]
+            floors = groups.T[query, group] - slack[query]
             pair, layer = np.divmod(hits := np.flatnonzero(floors <= limit[query]), depth)
             rows = tile.start + layer * minima.shape[1] + group[pair]
             kept.append([found[rows < tile.stop] for found in (query[pair], rows, floors.ravel()[hits])])
+            del scores, groups  # so that the next tile gets the same memory, which is still in the cache
         i, j, floor = map(np.concatenate, zip(*kept))
         close = np.flatnonzero(floor <= limit[i, 0])
         return np.bincount(i[close], minlength=m), j[close[i[close].argsort(kind="stable")]]

@@ -30,6 +30,7 @@ def map_blocks(work: Callable[[slice], T], n: int, size: int) -> list[T]:
     # A thread per block beats letting BLAS spread each product over the cores.
     with (
         _libraries().limit(limits=1, user_api="blas"),
-        ThreadPoolExecutor(min(_cores(), MOST_THREADS)) as pool,
+        ThreadPoolExecutor(threads := min(_cores(), MOST_THREADS)) as pool,
     ):
-        return list(pool.map(work, blocks(n, size)))
+        rounds = -(-n // (max(size, 1) * threads))  # as many blocks for each thread, so that none waits
+        return list(pool.map(work, blocks(n, -(-n // (rounds * threads)))))
