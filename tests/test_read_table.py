@@ -62,6 +62,8 @@ SAVED = {
     "Mac line ends": CLEAN.replace("\n", "\r"),
     "title": "Penguins, 2024\n\n" + CLEAN,
     "title that is the label": "Species,,\n" + CLEAN,
+    "title that begins with the label": "Species,Adélie and Gentoo\n" + CLEAN,
+    "headings over groups of columns": "Facts,,species\n" + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n\n,,\n"),
     "trailing commas": CLEAN.replace("\n", ",\n"),
     "trailing commas below the header": CLEAN.replace("\n", ",\n").replace(",\n", "\n", 1),

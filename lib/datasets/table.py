@@ -186,16 +186,20 @@ def _filled(row: list[str]) -> int:
 
 
 def _header_row(rows: Rows, label: str) -> int | None:
-    """Return the number of the first row that names the label and is fuller than all the titles above it."""
-    fullest = 1
+    """Find the first row that names the label and is fuller than all above it. Of a run, take the last."""
+    header, fullest = None, 1
     for number, row in rows.items():
         if _filled(row) > fullest and label.casefold() in (names := [cell.casefold() for cell in row]):
             place = names.index(label.casefold())
-            recurs = sum(other[place : place + 1] == [row[place]] for other in rows.values()) > 1
+            recurs = any(below[place : place + 1] == [row[place]] for i, below in rows.items() if i > number)
             # Under a header with an unnamed index, the rows are one cell fuller, and `label` may be a class.
-            return None if recurs and 1 < fullest == _filled(row) - 1 else number
+            if (recurs or row[0].isdigit()) and 1 < fullest == _filled(row) - 1:
+                break
+            header = number
+        elif header:
+            break
         fullest = max(fullest, _filled(row))
-    return None
+    return header
 
 
 def _column_named(name: str, names: list[str]) -> str:
