@@ -10,6 +10,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from lib.homework.commands import add_commands
+from lib.homework.grading import grade
 
 SHEET = "03-nearest-centroid.ipynb"
 BOOK = Path(__file__).parent.parent / "book"
@@ -185,6 +186,38 @@ def test_a_sheet_that_somebody_has_worked_in_is_kept(tmp_path, work):
         sheet.cells.append(nbformat.v4.new_markdown_cell("Ask about 3.2."))
     nbformat.write(sheet, tmp_path / "homework" / SHEET)
     before = contents(tmp_path)
-    with pytest.raises(ValueError, match="has been edited"):
+    with pytest.raises(ValueError, match=f"somebody's work: {SHEET}"):
         run("sheets", "--solutions", tmp_path / "solutions")
     assert contents(tmp_path) == before
+
+
+def test_work_outside_the_answer_cells_still_counts(tmp_path):
+    _, blank = make_course(tmp_path)
+    changes = {
+        "given-3-0": cell(blank, "given-3-0").source + "\nfrom numpy.linalg import norm",
+        "answer-3-5": "def hyperplane(p, m):\n    w = (p - m) / norm(p - m)\n    return w, -w @ (p + m) / 2",
+        "text-3-7": "The question, as an earlier edition put it.",
+    }
+    work = edited(blank, changes)
+    place = work.cells.index(cell(work, "written-3-7"))
+    work.cells.insert(place + 1, new_code_cell("# Below."))
+    work.cells.insert(place, new_markdown_cell("Above."))
+    nbformat.write(work, tmp_path / "work.ipynb")
+    row = grade(tmp_path / "work.ipynb", {"03": blank}, timeout=30)
+    assert (row["exercise 5"], row["exercise 7"], row["notes"]) == (1, "to mark", ["restored given-3-0"])
+    assert row["written answers"] == f"Exercise 7: {changes['text-3-7']}\n\nAbove.\n\n# Below."
+
+
+def test_a_stray_copy_of_the_solutions_is_not_taken_for_the_key(tmp_path):
+    solutions, _ = make_course(tmp_path)
+    nbformat.write(solutions, tmp_path / "solutions" / "03-Copy1.ipynb")
+    with pytest.raises(ValueError, match="03-Copy1 and 03-nearest-centroid both have"):
+        run("sheets", "--solutions", tmp_path / "solutions")
+
+
+def test_an_answer_with_no_check_is_named(tmp_path):
+    solutions, _ = make_course(tmp_path)
+    solutions.cells = solutions.cells[: solutions.cells.index(cell(solutions, "check-3-1"))]
+    nbformat.write(solutions, tmp_path / "solutions" / SHEET)
+    with pytest.raises(ValueError, match="no graded cell follows the answer 'answer-3-1'"):
+        run("sheets", "--solutions", tmp_path / "solutions")

@@ -14,7 +14,14 @@ from nbgrader import preprocessors, utils
 from traitlets.config import Config
 
 from lib.homework.sheets import read_sheets
-from lib.homework.submissions import cell_name, find_submissions, identify, read_cells, restore
+from lib.homework.submissions import (
+    cell_name,
+    find_submissions,
+    identify,
+    read_cells,
+    restore,
+    written_answer,
+)
 
 TO_MARK = "to mark"
 LEFT_OUT = "raise RuntimeError('This cell did not finish.')"
@@ -61,16 +68,18 @@ def grade(path: Path, sheets: Mapping[str, NotebookNode], timeout: int) -> Row:
     row: Row = {"sheet": stem, "score": 0.0, "out of": 0.0, "notes": notes}
     by_name, written = {cell_name(cell): cell for cell in notebook.cells}, []
     for number, original in enumerate(filter(utils.is_grade, sheets[stem].cells), start=1):
-        cell = by_name.get(cell_name(original))
-        if cell is None:
-            notes.append(f"the cell for exercise {number} is missing, so look for its answer in the file")
-        score, points = (None, 0) if cell is None else utils.determine_grade(cell)
-        row[f"exercise {number}"] = TO_MARK if score is None else float(score)
+        name, exercise = cell_name(original), f"exercise {number}"
         if not utils.is_solution(original):
-            row["score"] += score
-            row["out of"] += points
-        elif cell is not None and score is None:
-            written.append(f"Exercise {number}: {cell.source}")
+            score, points = utils.determine_grade(by_name[name])
+            row |= {exercise: float(score), "score": row["score"] + score, "out of": row["out of"] + points}
+        elif answer := written_answer(cells, sheets[stem], name):
+            row[exercise] = TO_MARK
+            written.append(f"Exercise {number}: {answer}")
+        elif name in by_name:
+            row[exercise] = 0.0
+        else:
+            row[exercise] = TO_MARK
+            notes.append(f"the cell for exercise {number} is missing, so look for its answer in the file")
     return row | {"written answers": "\n\n".join(written)}
 
 

@@ -12,6 +12,8 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader import preprocessors, utils
 
+from lib.homework.submissions import cell_name
+
 INSTRUCTIONS = """\
 **Save your work.** Binder forgets it after about ten idle minutes, so use *File › Download* often.
 To resume, upload that copy and run all its cells. To hand it in, save it and send the `.ipynb` file.
@@ -34,7 +36,9 @@ class ClearAnswers(preprocessors.ClearSolutions):
             if re.search(r"^ +#+ BEGIN SOLUTION", cell.source, re.M):
                 lines = ["return ..."]
             else:
-                tests = next(later for later in self.cells[cell_index:] if utils.is_grade(later))
+                tests = next(filter(utils.is_grade, self.cells[cell_index:]), None)
+                if tests is None:
+                    raise ValueError(f"no graded cell follows the answer {cell_name(cell)!r}.")
                 assigned = _names(cell.source, ast.Store) if tests is not cell else []
                 lines = [f"{name} = ..." for name in _names(tests.source, ast.Load) if name in assigned]
             self.code_stub = {"python": "\n".join(["# YOUR CODE HERE", *lines])}
@@ -88,6 +92,14 @@ def read_sheets(
             sheets[path.stem] = blank_sheet(nbformat.read(path, as_version=4), hidden_tests)
         except (ValueError, RuntimeError, SyntaxError, nbformat.ValidationError) as error:
             raise ValueError(f"{path} cannot be made into a sheet: {error}") from error
+    homes: dict[str, str] = {}
+    for stem, sheet in sheets.items():
+        for name in filter(None, map(cell_name, sheet.cells)):
+            if homes.setdefault(name, stem) != stem:
+                raise ValueError(
+                    f"{homes[name]} and {stem} both have a cell named {name!r}, so the grader could not tell "
+                    f"them apart. Move one out of {solutions}, or rename its cells."
+                )
     return sheets
 
 
@@ -95,14 +107,23 @@ def write_sheets(solutions: Path, names: Collection[str] = ()) -> list[Path]:
     """Write the sheets to the folder "homework" beside the solutions, unless somebody has worked in one."""
     folder = solutions.resolve().parent / "homework"
     sheets = {folder / f"{stem}.ipynb": sheet for stem, sheet in read_sheets(solutions, names).items()}
-    for path in filter(Path.exists, sheets):
-        found = nbformat.read(path, as_version=4)
-        if found.metadata.get("blank_checksum") != _checksum(found):
-            raise ValueError(f"{path} has been edited. Move it away or delete it, and run this again.")
+    if used := [path.name for path in sheets if path.exists() and not _is_blank(path)]:
+        raise ValueError(
+            f"These files in {folder} may hold somebody's work: {', '.join(used)}. "
+            "Move them away or delete them, and run this again."
+        )
     folder.mkdir(exist_ok=True)
     for path, sheet in sheets.items():
         nbformat.write(sheet, path)
     return list(sheets)
+
+
+def _is_blank(path: Path) -> bool:
+    try:
+        sheet = nbformat.read(path, as_version=4)
+    except ValueError:
+        return False
+    return sheet.metadata.get("blank_checksum") == _checksum(sheet)
 
 
 def _checksum(sheet: NotebookNode) -> str:

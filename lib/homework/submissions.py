@@ -65,7 +65,7 @@ def identify(cells: list[NotebookNode], sheets: Mapping[str, NotebookNode]) -> s
 def restore(cells: list[NotebookNode], sheet: NotebookNode) -> tuple[NotebookNode, list[str]]:
     """Join the student's work to the sheet's locked cells, and name those that were edited or deleted."""
     originals = {cell_name(cell): cell for cell in sheet.cells if cell_name(cell)}
-    handed_in, printed = {cell.name for cell in cells}, {"", *(cell.source for cell in sheet.cells)}
+    handed_in = {cell.name for cell in cells}
     locked_code = [
         name for name, cell in originals.items() if utils.is_locked(cell) and cell.cell_type == "code"
     ]
@@ -80,12 +80,25 @@ def restore(cells: list[NotebookNode], sheet: NotebookNode) -> tuple[NotebookNod
                 copy.source = cell.source
             elif cell.name in locked_code and _public_words(cell.source) != _public_words(copy.source):
                 restored.append(cell.name)
+                if not utils.is_grade(copy):  # an answer may need a line that was added, such as an import
+                    notebook.cells.insert(-1, nbformat.v4.new_code_cell(cell.source))
         elif cell.cell_type == "code":
             notebook.cells.append(nbformat.v4.new_code_cell(cell.source))
-        elif notebook.cells and notebook.cells[-1].cell_type == "markdown" and cell.source not in printed:
-            notebook.cells[-1].source += f"\n\n{cell.source}"  # a written answer may go on in a new cell
     notebook.cells += [deepcopy(originals[name]) for name in missing]
     return notebook, restored
+
+
+def written_answer(cells: list[NotebookNode], sheet: NotebookNode, name: str) -> str:
+    """All the text from a question to the sheet's next cell that differs from the blank sheet."""
+    names = [cell_name(cell) for cell in sheet.cells]
+    question, printed = names[names.index(name) - 1], {"", *(cell.source.strip() for cell in sheet.cells)}
+    parts, inside = [], False
+    for cell in cells:
+        if cell.name:
+            inside = cell.name in (question, name)
+        if inside and cell.source.strip() not in printed:
+            parts.append(cell.source)
+    return "\n\n".join(parts)
 
 
 def _bare(cell: dict[str, Any]) -> NotebookNode:
