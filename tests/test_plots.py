@@ -119,8 +119,11 @@ def test_a_setting_reaches_every_panel():
     assert [(ax.get_title(), ax.get_xlim()) for ax in axes] == [("a", (-5, 5)), ("b", (-5, 5))]
 
 
-def test_standard_errors_are_matched_by_name():
-    picture = plots.estimates(pd.Series({"a": 1, "b": 5}), pd.Series({"b": 1, "a": 0.25}))
+@pytest.mark.parametrize("form", [pd.Series, lambda errors: pd.DataFrame({"sem": errors})])
+def test_standard_errors_are_matched_by_name(form):
+    with pytest.raises(KeyError, match="'a'"):
+        plots.estimates(pd.Series({"a": 1, "b": 5}), form({"b": 1, "c": 0.25}))
+    picture = plots.estimates(pd.Series({"a": 1, "b": 5}), form({"b": 1, "a": 0.25}))
     bars = picture.figure().axes[0].collections[0].get_segments()
     assert [bar[:, 0].tolist() for bar in bars] == [[0.5, 1.5], [3, 7]]
 
@@ -136,3 +139,9 @@ def test_standard_errors_are_matched_by_name():
 def test_what_would_be_drawn_wrongly_is_refused(draw, message):
     with pytest.raises(ValueError, match=message):
         draw()
+
+
+def test_marking_no_points_leaves_the_layout_alone():
+    dots = plots.dots([0, 1], [0, 1])
+    marked, plain = (picture.figure().axes[0].get_position() for picture in (dots + plots.mark([], []), dots))
+    assert marked.bounds == plain.bounds

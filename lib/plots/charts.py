@@ -116,6 +116,8 @@ def bars(values: pd.Series, by_sign: bool = False) -> Picture:
 def estimates(values: pd.Series | pd.DataFrame, standard_errors: Any, xlabel: str = "error rate") -> Picture:
     """Draw each estimate as a dot, with a bar of two standard errors on either side.
 
+    Standard errors in a Series or a DataFrame are matched to the estimates by name.
+
     Examples
     --------
     >>> estimates(pd.Series({"kNN": 0.10, "centroid": 0.14}), [0.01, 0.012])
@@ -123,7 +125,9 @@ def estimates(values: pd.Series | pd.DataFrame, standard_errors: Any, xlabel: st
     """
     frame = pd.DataFrame(values).copy()
     if isinstance(standard_errors, pd.Series | pd.DataFrame):
-        standard_errors = standard_errors.reindex_like(values)  # type: ignore[arg-type]
+        standard_errors = pd.DataFrame(standard_errors).loc[frame.index]
+        if frame.shape[1] > 1:
+            standard_errors = standard_errors[frame.columns]
     errors, count = np.array(standard_errors, float).reshape(frame.shape), frame.shape[1]
 
     def draw(ax: Axes) -> None:
@@ -187,6 +191,7 @@ def mark(x: Any, y: Any, name: str = "", size: float = 10, tags: Iterable[str] =
         (ring,) = ax.plot(
             x, y, "o", markersize=size, mfc="none", mec=INK, mew=size / 7, zorder=9, clip_on=False
         )
+        ring.set_in_layout(False)  # unclipped and empty, it would count as lying in the corner of the figure
         add_to_legend(ax, ring, name)
         for tag, place in zip(tags, np.column_stack([x, y])):
             ax.annotate(tag, place, (0, -17), textcoords="offset points", ha="center", bbox=TAG, zorder=9)
