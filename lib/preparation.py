@@ -6,7 +6,7 @@ from functools import partial
 
 import pandas as pd
 from sklearn.compose import ColumnTransformer
-from sklearn.impute import SimpleImputer
+from sklearn.impute import MissingIndicator, SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
@@ -57,8 +57,8 @@ def preparer(plan: pd.DataFrame) -> ColumnTransformer:
     Examples
     --------
     >>> X = pd.DataFrame({"age": [20, None, 40, 30], "job": ["a", "b", "a", "a"]})
-    >>> preparer(review(X)).fit_transform(X)[1].tolist()
-    [0.0, 0.0, 1.0]
+    >>> preparer(review(X)).fit_transform(X)[1].tolist()  # the age, its gap, job a, job b
+    [0.0, 1.0, 0.0, 1.0]
     """
     for use in plan["use"]:
         check_choice("use", use, ("number", "category", "left out"))
@@ -68,7 +68,10 @@ def preparer(plan: pd.DataFrame) -> ColumnTransformer:
     standardize = make_pipeline(SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler())
     encode = OneHotEncoder(handle_unknown="ignore", max_categories=MOST_DUMMIES, sparse_output=False)
     dummies = make_pipeline(FunctionTransformer(_one_kind_per_column), encode)
-    return ColumnTransformer([("numbers", standardize, numbers), ("categories", dummies, categories)])
+    gaps = MissingIndicator(error_on_new=False)
+    return ColumnTransformer(
+        [("numbers", standardize, numbers), ("gaps", gaps, numbers), ("categories", dummies, categories)]
+    )
 
 
 def _places(uses: dict[Hashable, str], use: str, X: pd.DataFrame) -> list[int]:
@@ -93,7 +96,7 @@ def _verdict(column: pd.Series) -> tuple[str, str]:
     if _is_an_id(column):
         return "left out", "it looks like an ID"
     if numeric:
-        return "number", "standardized" + (f"; {missing} missing, filled with the median" if missing else "")
+        return "number", "standardized" + (f"; {missing} missing, filled in and recorded" if missing else "")
     if column.dtype.kind == "M" or _seldom_repeats(column):
         return "left out", f"{distinct} different values, like names, dates or notes"
     how = f"{distinct} values" + (

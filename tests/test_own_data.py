@@ -126,3 +126,11 @@ def test_a_plan_finds_its_columns_by_name():
     X = pd.DataFrame({2019: [0, 0, 2, 2], 2020: [0, 2, 0, 2]})
     prepared = preparation.preparer(preparation.review(X).drop(2019)).fit_transform(X)
     assert prepared.ravel().tolist() == [-1, 1, -1, 1]
+
+
+@pytest.mark.parametrize("dtype", [float, "Int64", "str"])
+def test_gaps_are_filled_and_recorded(dtype):
+    X = pd.DataFrame({"income": pd.array([1, None, 3, 2], "Int64")}).astype(dtype)
+    plan = pd.DataFrame({"use": {"income": "number"}})
+    prepared = preparation.preparer(plan).fit_transform(X)
+    assert prepared.T.round(2).tolist() == [[-1.41, 0, 1.41, 0], [0, 1, 0, 0]]
