@@ -175,8 +175,8 @@ def test_a_column_can_be_kept_as_text(read):
         ("x,species\n1,a\nx,species\n2,b\n", "Row 3 repeats the header"),
         ("species,x\na,1\nb,2\nTotal,3\n", "Row 4 .* total or a note"),
         ("species,x,z\na,1,2\nSource: a survey,,\n", "Row 3 .* total or a note"),
-        ("x,species\n1,a\n2,b\n\nu,v,w,species\n1,2,3,c\n", "Row 5 ends at column 4"),
-        ("x,species,,\n1,a,,\n2,species,see,note\n3,b,,\n", "Row 3 ends at column 4"),
+        ("x,species\n1,a\n2,b\n\nu,v,w,species\n1,2,3,c\n", "Rows 1 and 5 both name"),
+        ("x,species,,\n1,a,,\n2,species,see,note\n3,b,,\n", "Rows 1 and 3 both name"),
         (",x,kind\n0,5,species\n1,6,genus\n2,7,species\n", r"The columns are \['x', 'kind'\]"),
         (CLEAN.encode("mac_roman"), "cannot be read as text"),
         ("x,species\n", "no rows"),
@@ -240,3 +240,9 @@ def test_a_formula_gives_its_saved_result(workbook, tmp_path):
         for name in before.namelist():
             after.writestr(name, before.read(name).replace(b"</f><v", b"</f><v>3</v><v"))
     assert read_table(tmp_path / "calculated.xlsx", "y")[0]["x"].tolist() == [3]
+
+
+def test_a_unit_that_every_number_carries_is_dropped(read):
+    assert read(column("39.1 mm", "40mm", "?"))[0]["x"].fillna(-1).tolist() == [39.1, 40, -1]
+    assert read(column("34B", "36C", "34B"))[0]["x"].tolist() == ["34B", "36C", "34B"]
+    assert read(column("a1 mm", "b2 mm"))[0]["x"].tolist() == ["a1 mm", "b2 mm"]

@@ -56,6 +56,7 @@ def as_features(
     {'mass': [2.5], 'count': [1234], 'sex': ['f']}
     """
     present = {name: cells[name][~cells[name].isin(NO_NUMBER)] for name in cells.columns if name not in text}
+    present = {name: _without_common_unit(values) for name, values in present.items()}
     fitting = {name: marks for name, values in present.items() if (marks := _decimal_marks(values))}
     proven = {marks for marks in fitting.values() if len(marks) == 1}
     columns = {}
@@ -67,6 +68,16 @@ def as_features(
         else:
             columns[name] = cells[name].astype("str").mask(cells[name].isin(MISSING))
     return pd.DataFrame(columns, index=cells.index)
+
+
+def _without_common_unit(values: pd.Series) -> pd.Series:
+    """Drop the "mm" of "39.1 mm" if every value has it, since it then tells none of them apart."""
+    first = (
+        re.fullmatch(r"[-+−]?[\d.,]+\s*([°µA-Za-z][°µA-Za-z/²³]*)", values.iloc[0]) if len(values) else None
+    )
+    if first and values.str.endswith(first[1]).all():
+        return values.str.removesuffix(first[1]).str.rstrip()
+    return values
 
 
 def _decimal_marks(values: pd.Series) -> str:

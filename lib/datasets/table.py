@@ -226,6 +226,11 @@ def _table(rows: Rows, label: str) -> pd.DataFrame:
     width = max(place for place, name in enumerate(header, start=1) if name)
     for number, row in body.items():
         if len(row) < width or any(row[width:]):
+            if label.casefold() in map(str.casefold, row) and _filled(row) > width + 1:
+                raise ValueError(
+                    f"Rows {start} and {number} both name {label!r}, and either could be the header. "
+                    "Delete whatever is not part of the table."
+                )
             raise ValueError(
                 f"Row {number} ends at column {len(row)}, but the header in row {start} at column {width}. "
                 "Name every column, put quotes around cells that hold the separator, and delete any notes."
