@@ -195,7 +195,8 @@ def test_work_outside_the_answer_cells_still_counts(tmp_path):
     _, blank = make_course(tmp_path)
     changes = {
         "given-3-0": cell(blank, "given-3-0").source + "\nfrom numpy.linalg import norm",
-        "answer-3-5": "def hyperplane(p, m):\n    w = (p - m) / norm(p - m)\n    return w, -w @ (p + m) / 2",
+        "given-3-5": cell(blank, "given-3-5").source + "\nnormal = norm",
+        "answer-3-5": "def hyperplane(p, m):\n    w = (p-m) / normal(p-m)\n    return w, -w @ (p+m) / 2",
         "text-3-7": "The question, as an earlier edition put it.",
     }
     work = edited(blank, changes)
@@ -204,7 +205,8 @@ def test_work_outside_the_answer_cells_still_counts(tmp_path):
     work.cells.insert(place, new_markdown_cell("Above."))
     nbformat.write(work, tmp_path / "work.ipynb")
     row = grade(tmp_path / "work.ipynb", {"03": blank}, timeout=30)
-    assert (row["exercise 5"], row["exercise 7"], row["notes"]) == (1, "to mark", ["restored given-3-0"])
+    assert (row["exercise 5"], row["exercise 7"]) == (1, "to mark")
+    assert row["notes"] == ["restored given-3-0", "restored given-3-5"]
     assert row["written answers"] == f"Exercise 7: {changes['text-3-7']}\n\nAbove.\n\n# Below."
 
 

@@ -81,7 +81,7 @@ def restore(cells: list[NotebookNode], sheet: NotebookNode) -> tuple[NotebookNod
             elif cell.name in locked_code and _public_words(cell.source) != _public_words(copy.source):
                 restored.append(cell.name)
                 if not utils.is_grade(copy):  # an answer may need a line that was added, such as an import
-                    notebook.cells.insert(-1, nbformat.v4.new_code_cell(cell.source))
+                    notebook.cells.append(nbformat.v4.new_code_cell(cell.source))
         elif cell.cell_type == "code":
             notebook.cells.append(nbformat.v4.new_code_cell(cell.source))
     notebook.cells += [deepcopy(originals[name]) for name in missing]
