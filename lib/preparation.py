@@ -4,10 +4,11 @@ import re
 from collections.abc import Hashable
 from functools import partial
 
+import numpy as np
 import pandas as pd
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import MissingIndicator, SimpleImputer
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
 from lib.inputs import check_choice
@@ -66,11 +67,13 @@ def preparer(plan: pd.DataFrame) -> ColumnTransformer:
     if (plan["use"] == "left out").all():
         raise ValueError("Every column was left out, so there is nothing to measure distances with.")
     standardize = make_pipeline(SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler())
+    with_gaps = make_union(standardize, MissingIndicator(error_on_new=False))
     encode = OneHotEncoder(handle_unknown="ignore", max_categories=MOST_DUMMIES, sparse_output=False)
-    dummies = make_pipeline(FunctionTransformer(_one_kind_per_column), encode)
-    gaps = MissingIndicator(error_on_new=False)
     return ColumnTransformer(
-        [("numbers", standardize, numbers), ("gaps", gaps, numbers), ("categories", dummies, categories)]
+        [
+            ("numbers", make_pipeline(FunctionTransformer(_as_floats), with_gaps), numbers),
+            ("categories", make_pipeline(FunctionTransformer(_as_words), encode), categories),
+        ]
     )
 
 
@@ -119,9 +122,23 @@ def _is_an_id(column: pd.Series) -> bool:
     return bool((numbers % 1 == 0).all() and counts_rows)
 
 
-def _one_kind_per_column(X: pd.DataFrame) -> pd.DataFrame:
-    """OneHotEncoder must sort a column's values, and cannot if text is mixed with numbers or pd.NA."""
-    return X.apply(lambda column: column.astype(float if pd.api.types.is_numeric_dtype(column) else "str"))
+def _as_floats(X: pd.DataFrame) -> pd.DataFrame:
+    """Write every gap as NaN, whether it came as that, as None or as pd.NA."""
+    return X.apply(pd.to_numeric).astype(float)
+
+
+def _as_words(X: pd.DataFrame) -> pd.DataFrame:
+    """Spell each category in one way, whichever type pandas gave it in this batch of rows."""
+
+    def spell(value: object) -> str:
+        word = str(value).removesuffix(".0") if pd.api.types.is_float(value) else str(value)
+        return word.lower() if word.lower() in ("true", "false") else word
+
+    def words(column: pd.Series) -> pd.Series:
+        codes, values = pd.factorize(column)  # a gap has the code -1
+        return pd.Series(np.array([*map(spell, values), ""], object)[codes], column.index)
+
+    return X.apply(words)
 
 
 def _seldom_repeats(column: pd.Series) -> bool:

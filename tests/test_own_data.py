@@ -12,7 +12,7 @@ from lib import plots, preparation
 CHAPTER = Path(__file__).parent.parent / "book" / "14-your-own-data.ipynb"
 
 
-def run_chapter(table, label, folder):
+def run_chapter(table, label, folder, group=None):
     table.to_csv(folder / "mine.csv", index=False)
     cells = [
         "".join(c["source"])
@@ -21,7 +21,7 @@ def run_chapter(table, label, folder):
     ]
     names = {}
     for i, cell in enumerate(cells):
-        exec(cell, names)
+        exec(cell.replace("group = None", f"group = {group!r}"), names)
         if i == 0:
             names.update(path=folder / "mine.csv", label=label)
     return names
@@ -57,6 +57,17 @@ def test_the_chapter_copes_with_a_messy_table(n, tmp_path, capsys):
     assert names["right"].mean() > 0.6
     assert "'only one' is rare" in capsys.readouterr().out
     assert plots.confusion(names["y_test"], names["predicted"]).png()
+
+
+def test_groups_stay_together_in_the_test_set_and_in_the_folds(tmp_path):
+    rng = np.random.default_rng(0)
+    people = pd.DataFrame(
+        {"x": rng.normal(size=80), "who": range(80), "coin": rng.choice(["heads", "tails"], 80)}
+    )
+    visits = pd.concat([people] * 6)
+    for group, (least, most) in {None: (0, 0.05), "who": (0.25, 1)}.items():
+        names = run_chapter(visits, "coin", tmp_path, group)
+        assert least <= names["curve"].min() <= most and least <= 1 - names["right"].mean() <= most
 
 
 @pytest.mark.parametrize("feature", ["size $", "_kind"])
@@ -104,7 +115,7 @@ def test_numbered_columns_and_mixed_text_are_prepared():
         {2: [1, 3, 1, 3], 0: 7, 1: pd.array(["x", None, "x", "x"], "string"), 2019: ["x", 1, 1, 1]}
     )
     prepared = preparation.preparer(preparation.review(X)).fit_transform(X)
-    assert prepared[:2].tolist() == [[-1, 1, 0, 0, 1], [1, 0, 1, 1, 0]]
+    assert prepared[:2].tolist() == [[-1, 0, 1, 0, 1], [1, 1, 0, 1, 0]]
 
 
 @pytest.mark.parametrize(
@@ -134,3 +145,13 @@ def test_gaps_are_filled_and_recorded(dtype):
     plan = pd.DataFrame({"use": {"income": "number"}})
     prepared = preparation.preparer(plan).fit_transform(X)
     assert prepared.T.round(2).tolist() == [[-1.41, 0, 1.41, 0], [0, 1, 0, 0]]
+
+
+@pytest.mark.parametrize("gap", [None, np.nan, pd.NA])
+def test_a_new_row_is_prepared_alike_however_it_is_typed(gap):
+    X = pd.DataFrame({"age": [20, np.nan, 40], "job": ["a", None, "1"], "paid": ["TRUE", "TRUE", "FALSE"]})
+    step = preparation.preparer(preparation.review(X)).fit(X)
+    for place, row in {1: [gap, gap, True], 2: [40, 1, False]}.items():
+        assert step.transform(pd.DataFrame([row], columns=X.columns)).tolist() == [
+            step.transform(X)[place].tolist()
+        ]
