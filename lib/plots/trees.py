@@ -68,8 +68,6 @@ def tree_search(tree: KDTree, point: Any, steps: list[Step]) -> Picture:
     names, now = node_names(tree), steps[-1]
 
     def draw(ax: Axes) -> None:
-        if now.action == "open":
-            _box(ax, tree.points, now.node, names[now.node], PURPLE, bold=True)
         reached = [step.node for step in steps]
         for waiting in (child for step in steps if step.action == "open" for child in step.node.children):
             if waiting not in reached:
@@ -78,6 +76,8 @@ def tree_search(tree: KDTree, point: Any, steps: list[Step]) -> Picture:
             if step.action != "open":
                 color, _, hatch = ACTIONS[step.action]
                 _box(ax, tree.points, step.node, names[step.node], color, hatch, bold=step is now)
+        if now.action == "open":  # last, so that its name finds a corner that its children have not taken
+            _box(ax, tree.points, now.node, names[now.node], PURPLE, bold=True)
         for color, name, hatch in ACTIONS.values():
             add_to_legend(ax, Patch(fc=tint(color, 0.2), ec=color, hatch=hatch), name)
         add_to_legend(ax, Patch(fc=tint(GRAY, 0.14), ec=GRAY), "waiting")
@@ -134,12 +134,14 @@ def _box(
     ax: Axes, points: Floats, node: Node, name: int, color: str, hatch: str = "", bold: bool = False
 ) -> None:
     look = {"fc": tint(color, 0.14), "ec": color, "lw": 2.2 if bold else 1, "hatch": hatch}
+    look["zorder"] = 0.5 + node.depth / 100  # a child lies on top of its parent
     ax.add_patch(Rectangle(tuple(node.low), *node.high - node.low, hatchcolor=tint(color, 0.35), **look))  # type: ignore[arg-type]
     tag = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": color, "lw": 0.7}
-    # The name goes just outside whichever corner is farthest from any point.
+    # The name goes just outside whichever corner is farthest from any point or name.
     margin = np.ptp(points) / 28
     corners = np.array(list(product(*zip(node.low - margin, node.high + margin))))
-    x1, x2 = corners[cdist(corners, points).min(axis=1).argmax()]
+    taken = np.vstack([points, *(text.get_position() for text in ax.texts)])
+    x1, x2 = corners[cdist(corners, taken).min(axis=1).argmax()]
     ax.text(x1, x2, str(name), fontsize=8, ha="center", va="center", bbox=tag, zorder=8)
     ax.margins(0.1)
 
