@@ -160,6 +160,8 @@ def test_a_column_can_be_kept_as_text(read):
         (column(1, 2, "three", 4), "'x' holds numbers, but row 4 has 'three'"),
         (column(*range(20), *["unknown"] * 20), "row 22 has 'unknown'"),
         (column(1.5, 2.5, "3,5"), "row 4 has '3,5'"),
+        (column("450 g", "300 g", "1.2 kg", "20 g"), "row 4 has '1.2 kg'"),
+        (column("1.5k", "2k", "500", "3k"), "row 4 has '500'"),
         (column(1, 2, "inf"), "row 4 has 'inf'"),
         (column(7, "1.234"), "Row 3 has '1.234'.*decimal="),
         ('x,species\n"1,234",a\n', "Row 2 has '1,234'.*decimal="),
@@ -244,5 +246,6 @@ def test_a_formula_gives_its_saved_result(workbook, tmp_path):
 
 def test_a_unit_that_every_number_carries_is_dropped(read):
     assert read(column("39.1 mm", "40mm", "?"))[0]["x"].fillna(-1).tolist() == [39.1, 40, -1]
-    assert read(column("34B", "36C", "34B"))[0]["x"].tolist() == ["34B", "36C", "34B"]
+    assert read(column("2 feet", "1.5 feet"))[0]["x"].tolist() == [2, 1.5]
+    assert read(column("34B", "36C", "34A"))[0]["x"].tolist() == ["34B", "36C", "34A"]
     assert read(column("a1 mm", "b2 mm"))[0]["x"].tolist() == ["a1 mm", "b2 mm"]

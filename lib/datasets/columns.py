@@ -1,6 +1,7 @@
 """Turn a table's cells into labels, numbers and text. The cells are strings, indexed by row number."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from unicodedata import normalize
 
@@ -10,6 +11,7 @@ MISSING = {"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "n
 #: These can be real answers in a column of text, but not in a column of numbers.
 NO_NUMBER = MISSING | {"None", "none", "na", "Na", "n.a.", "N/a", "NAN", "Null", "-", "--", "–", "—", "."}
 UNITS = "$€£¥₹%"
+WITH_UNIT = re.compile(r"[-+−]?[\d.,]+\s*([°µμA-Za-z][°A-Za-z/²³]*)")
 
 
 def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -56,13 +58,14 @@ def as_features(
     {'mass': [2.5], 'count': [1234], 'sex': ['f']}
     """
     present = {name: cells[name][~cells[name].isin(NO_NUMBER)] for name in cells.columns if name not in text}
-    present = {name: _without_common_unit(values) for name, values in present.items()}
     fitting = {name: marks for name, values in present.items() if (marks := _decimal_marks(values))}
     proven = {marks for marks in fitting.values() if len(marks) == 1}
     columns = {}
     for name in cells.columns:
         if name in fitting and (len(present[name]) or cells[name].isin(MISSING).all()):
             values, marks = present[name], fitting[name]
+            if unit := _usual_unit(values):
+                values = values.str.removesuffix(unit)
             mark = marks if len(marks) == 1 else decimal or _settle_mark(values, proven, point_is_usual)
             columns[name] = _numbers(values, mark)
         else:
@@ -70,14 +73,10 @@ def as_features(
     return pd.DataFrame(columns, index=cells.index)
 
 
-def _without_common_unit(values: pd.Series) -> pd.Series:
-    """Drop the "mm" of "39.1 mm" if every value has it, since it then tells none of them apart."""
-    first = (
-        re.fullmatch(r"[-+−]?[\d.,]+\s*([°µA-Za-z][°µA-Za-z/²³]*)", values.iloc[0]) if len(values) else None
-    )
-    if first and values.str.endswith(first[1]).all():
-        return values.str.removesuffix(first[1]).str.rstrip()
-    return values
+def _usual_unit(values: pd.Series) -> str:
+    """Return the "mm" of a column that mostly reads like "39.1 mm", and otherwise nothing."""
+    found = Counter(match[1] for value in values[:50] if (match := WITH_UNIT.fullmatch(value)))
+    return next((unit for unit, count in found.items() if 2 * count > len(values[:50])), "")
 
 
 def _decimal_marks(values: pd.Series) -> str:
@@ -85,9 +84,11 @@ def _decimal_marks(values: pd.Series) -> str:
     distinct = values.unique()
     if all(map(str.isdigit, distinct)) and max(map(len, distinct), default=0) > 15:
         return ""  # an ID whose last digits a float would lose
-    if marks := "".join(mark for mark, number in NUMBER.items() if all(map(number.fullmatch, distinct))):
+    unit = _usual_unit(values)
+    numbers = {mark: re.compile(rf"(?:{number.pattern})\s*{unit}") for mark, number in NUMBER.items()}
+    if marks := "".join(mark for mark, number in numbers.items() if all(map(number.fullmatch, distinct))):
         return marks
-    words = min((values[~values.str.fullmatch(number)] for number in NUMBER.values()), key=len)
+    words = min((values[~values.str.fullmatch(number)] for number in numbers.values()), key=len)
     rare = len(words) <= max(2, len(values) / 20) and 2 * len(words) < len(values)
     placeholders = words.nunique() <= 3 and len(distinct) - words.nunique() > 10
     if rare or placeholders:
