@@ -206,7 +206,7 @@ def test_work_outside_the_answer_cells_still_counts(tmp_path):
     nbformat.write(work, tmp_path / "work.ipynb")
     row = grade(tmp_path / "work.ipynb", {"03": blank}, timeout=30)
     assert (row["exercise 5"], row["exercise 7"]) == (1, "to mark")
-    assert row["notes"] == ["restored given-3-0", "restored given-3-5"]
+    assert [note.split(",")[0] for note in row["notes"]] == ["given-3-0 was edited", "given-3-5 was edited"]
     assert row["written answers"] == f"Exercise 7: {changes['text-3-7']}\n\nAbove.\n\n# Below."
 
 

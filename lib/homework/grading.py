@@ -63,8 +63,8 @@ def grade(path: Path, sheets: Mapping[str, NotebookNode], timeout: int) -> Row:
     """Score one submission. "score" and "out of" leave out the written exercises."""
     cells = read_cells(path)
     stem = identify(cells, sheets)
-    notebook, restored = restore(cells, sheets[stem])
-    notes = [f"restored {name}" for name in restored] + execute(notebook, timeout)
+    notebook, notes = restore(cells, sheets[stem])
+    notes += execute(notebook, timeout)
     row: Row = {"sheet": stem, "score": 0.0, "out of": 0.0, "notes": notes}
     by_name, written = {cell_name(cell): cell for cell in notebook.cells}, []
     for number, original in enumerate(filter(utils.is_grade, sheets[stem].cells), start=1):

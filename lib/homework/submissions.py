@@ -63,14 +63,15 @@ def identify(cells: list[NotebookNode], sheets: Mapping[str, NotebookNode]) -> s
 
 
 def restore(cells: list[NotebookNode], sheet: NotebookNode) -> tuple[NotebookNode, list[str]]:
-    """Join the student's work to the sheet's locked cells, and name those that were edited or deleted."""
+    """Join the student's work to the sheet's locked cells, with a note on each that was edited or deleted."""
     originals = {cell_name(cell): cell for cell in sheet.cells if cell_name(cell)}
     handed_in = {cell.name for cell in cells}
     locked_code = [
         name for name, cell in originals.items() if utils.is_locked(cell) and cell.cell_type == "code"
     ]
     missing, order = [name for name in locked_code if name not in handed_in], list(originals)
-    restored, notebook = list(missing), nbformat.v4.new_notebook(metadata=deepcopy(sheet.metadata))
+    notes = [f"restored {name}" for name in missing]
+    notebook = nbformat.v4.new_notebook(metadata=deepcopy(sheet.metadata))
     for cell in cells:
         if cell.name in originals:
             while missing and order.index(missing[0]) < order.index(cell.name):
@@ -79,13 +80,15 @@ def restore(cells: list[NotebookNode], sheet: NotebookNode) -> tuple[NotebookNod
             if utils.is_solution(copy):
                 copy.source = cell.source
             elif cell.name in locked_code and _public_words(cell.source) != _public_words(copy.source):
-                restored.append(cell.name)
-                if not utils.is_grade(copy):  # an answer may need a line that was added, such as an import
+                if utils.is_grade(copy):
+                    notes.append(f"restored {cell.name}")
+                else:  # an answer may need a line that was added, such as an import
+                    notes.append(f"{cell.name} was edited, and that version ran after the original")
                     notebook.cells.append(nbformat.v4.new_code_cell(cell.source))
         elif cell.cell_type == "code":
             notebook.cells.append(nbformat.v4.new_code_cell(cell.source))
     notebook.cells += [deepcopy(originals[name]) for name in missing]
-    return notebook, restored
+    return notebook, notes
 
 
 def written_answer(cells: list[NotebookNode], sheet: NotebookNode, name: str) -> str:
