@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lib import plots, preparation
+from lib import datasets, plots, preparation
 
 CHAPTER = Path(__file__).parent.parent / "book" / "14-your-own-data.ipynb"
 
@@ -21,7 +21,7 @@ def run_chapter(table, label, folder, group=None):
     ]
     names = {}
     for i, cell in enumerate(cells):
-        exec(cell.replace("group = None", f"group = {group!r}"), names)
+        exec(cell.replace("in_time_order = None,", f"in_time_order = {group!r},"), names)
         if i == 0:
             names.update(path=folder / "mine.csv", label=label)
     return names
@@ -68,6 +68,25 @@ def test_groups_stay_together_in_the_test_set_and_in_the_folds(tmp_path):
     for group, (least, most) in {None: (0, 0.05), "who": (0.25, 1)}.items():
         names = run_chapter(visits, "coin", tmp_path, group)
         assert least <= names["curve"].min() <= most and least <= 1 - names["right"].mean() <= most
+    assert names["high"] - names["low"] > 0.3  # from 20 people, where 120 independent rows would give 0.18
+
+
+def test_held_out_groups_are_whole_and_cover_the_classes():
+    books = pd.Series(np.arange(160) // 10, name="book")
+    authors = books // 4
+    assert authors[preparation.hold_out(authors, books)].tolist() == np.arange(4).repeat(10).tolist()
+    assert preparation.hold_out(authors, books, in_time_order=True).tolist() == list(range(120, 160))
+    with pytest.raises(ValueError, match="'book' has 4 groups"):
+        preparation.hold_out(authors, authors)
+
+
+def test_new_rows_are_classified_as_the_chapter_says(tmp_path):
+    table = pd.DataFrame(
+        {"mass": [f"{i} kg" for i in np.arange(60) // 2], "size": ["small"] * 30 + ["large"] * 30}
+    )
+    model = run_chapter(table, "size", tmp_path)["model"]
+    (tmp_path / "new.csv").write_text("mass,size\n2 kg,?\n28 kg,?\n")
+    assert list(model.predict(datasets.read_table(tmp_path / "new.csv", "size")[0])) == ["small", "large"]
 
 
 @pytest.mark.parametrize("feature", ["size $", "_kind"])

@@ -1,0 +1,60 @@
+"""Decide what to do with each column of a raw table."""
+
+import re
+
+import pandas as pd
+
+MOST_DUMMIES = 20  # for one text column; its rarer values share the last
+ID_NAME = re.compile(r"(?i:(^|[\W_])(id|rownames|unnamed: \d+))$|[a-z]I[dD]$")
+SERIAL_NAME = re.compile(r"(?i:(^|[\W_])(no|nr|number|index|key|code)\.?)$|ID$|#")
+
+
+def review(X: pd.DataFrame) -> pd.DataFrame:
+    """Say how each column will be used ("number", "category" or "left out"), and why.
+
+    Examples
+    --------
+    >>> X = pd.DataFrame({"id": [1, 2, 3, 4], "age": [31, None, 58, 31], "job": ["a", "b", "a", "a"]})
+    >>> review(X)["use"].to_dict()
+    {'id': 'left out', 'age': 'number', 'job': 'category'}
+    """
+    return pd.DataFrame([_verdict(column) for _, column in X.items()], X.columns, ["use", "how or why"])
+
+
+def _verdict(column: pd.Series) -> tuple[str, str]:
+    distinct, missing = column.nunique(), column.isna().sum()
+    numeric = pd.api.types.is_numeric_dtype(column)
+    if distinct == 0:
+        return "left out", "it is empty"
+    if distinct == 1 and (numeric or not missing):
+        return "left out", "it has only one value"
+    if _is_an_id(column):
+        return "left out", "it looks like an ID"
+    if numeric:
+        return "number", "standardized" + (f"; {missing} missing, filled in and recorded" if missing else "")
+    if column.dtype.kind == "M" or _seldom_repeats(column):
+        return "left out", f"{distinct} different values, like names, dates or notes"
+    how = f"{distinct} values" + (
+        f", the rarest merged to make {MOST_DUMMIES}" if distinct > MOST_DUMMIES else ""
+    )
+    return "category", f"dummy variables for {how}" + (
+        f"; {missing} missing, a category of their own" if missing else ""
+    )
+
+
+def _is_an_id(column: pd.Series) -> bool:
+    """Named like an ID and seldom repeated, or whole numbers that never repeat and seem to count the rows."""
+    present, name = column.dropna(), str(column.name)
+    if ID_NAME.search(name) and present.nunique() > len(present) / 4:
+        return True
+    if not pd.api.types.is_numeric_dtype(column) or not present.is_unique or len(present) < 20:
+        return False
+    numbers = present.astype(float)
+    counts_rows = SERIAL_NAME.search(name) or numbers.max() - numbers.min() < 1.5 * len(numbers)
+    return bool((numbers % 1 == 0).all() and counts_rows)
+
+
+def _seldom_repeats(column: pd.Series) -> bool:
+    """Are there too many values for dummy variables, with too few rows of each to learn from?"""
+    sizes = column.value_counts()
+    return len(sizes) > MOST_DUMMIES and bool(sizes[sizes >= MOST_DUMMIES].sum() < sizes.sum() / 2)

@@ -1,0 +1,71 @@
+"""Build the pipeline step that carries out a plan."""
+
+from collections.abc import Hashable
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from sklearn.compose import ColumnTransformer
+from sklearn.impute import MissingIndicator, SimpleImputer
+from sklearn.pipeline import make_pipeline, make_union
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
+
+from lib.inputs import check_choice
+from lib.preparation.plan import MOST_DUMMIES
+
+
+def preparer(plan: pd.DataFrame) -> ColumnTransformer:
+    """Return the pipeline step that carries out a plan from `review`.
+
+    Examples
+    --------
+    >>> from lib.preparation import review
+    >>> X = pd.DataFrame({"age": [20, None, 40, 30], "job": ["a", "b", "a", "a"]})
+    >>> preparer(review(X)).fit_transform(X)[1].tolist()  # the age, its gap, job a, job b
+    [0.0, 1.0, 0.0, 1.0]
+    """
+    for use in plan["use"]:
+        check_choice("use", use, ("number", "category", "left out"))
+    numbers, categories = (partial(_places, plan["use"].to_dict(), use) for use in ("number", "category"))
+    if (plan["use"] == "left out").all():
+        raise ValueError("Every column was left out, so there is nothing to measure distances with.")
+    standardize = make_pipeline(SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler())
+    with_gaps = make_union(standardize, MissingIndicator(error_on_new=False))
+    encode = OneHotEncoder(handle_unknown="ignore", max_categories=MOST_DUMMIES, sparse_output=False)
+    return ColumnTransformer(
+        [
+            ("numbers", make_pipeline(FunctionTransformer(_as_floats), with_gaps), numbers),
+            ("categories", make_pipeline(FunctionTransformer(_as_words), encode), categories),
+        ]
+    )
+
+
+def _places(uses: dict[Hashable, str], use: str, X: pd.DataFrame) -> list[int]:
+    """Find the columns with this use. scikit-learn would take a name such as 2019 for a position."""
+    for name in uses:
+        if name not in X.columns:
+            raise ValueError(f"The plan has a line for {name!r}, but the columns are {list(X.columns)}.")
+        if uses[name] == use == "number" and not pd.api.types.is_numeric_dtype(X[name]):
+            words = X[name][X[name].notna() & pd.to_numeric(X[name], errors="coerce").isna()]
+            if len(words):
+                raise ValueError(f"The plan calls {name!r} a number, but it holds {words.iloc[0]!r}.")
+    return [place for place, name in enumerate(X.columns) if uses.get(name) == use]
+
+
+def _as_floats(X: pd.DataFrame) -> pd.DataFrame:
+    """Write every gap as NaN, whether it came as that, as None or as pd.NA."""
+    return X.apply(pd.to_numeric).astype(float)
+
+
+def _as_words(X: pd.DataFrame) -> pd.DataFrame:
+    """Spell each category in one way, whichever type pandas gave it in this batch of rows."""
+
+    def spell(value: object) -> str:
+        word = str(value).removesuffix(".0") if pd.api.types.is_float(value) else str(value)
+        return word.lower() if word.lower() in ("true", "false") else word
+
+    def words(column: pd.Series) -> pd.Series:
+        codes, values = pd.factorize(column)  # a gap has the code -1
+        return pd.Series(np.array([*map(spell, values), ""], object)[codes], column.index)
+
+    return X.apply(words)
