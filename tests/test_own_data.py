@@ -12,7 +12,7 @@ from lib import datasets, plots, preparation
 CHAPTER = Path(__file__).parent.parent / "book" / "14-your-own-data.ipynb"
 
 
-def run_chapter(table, label, folder, group=None):
+def run_chapter(table, label, folder, group=None, in_time_order=False):
     table.to_csv(folder / "mine.csv", index=False)
     cells = [
         "".join(c["source"])
@@ -21,7 +21,7 @@ def run_chapter(table, label, folder, group=None):
     ]
     names = {}
     for i, cell in enumerate(cells):
-        exec(cell.replace("in_time_order = None,", f"in_time_order = {group!r},"), names)
+        exec(cell.replace("in_time_order = None, False", f"in_time_order = {group, in_time_order}"), names)
         if i == 0:
             names.update(path=folder / "mine.csv", label=label)
     return names
@@ -174,3 +174,15 @@ def test_a_new_row_is_prepared_alike_however_it_is_typed(gap):
         assert step.transform(pd.DataFrame([row], columns=X.columns)).tolist() == [
             step.transform(X)[place].tolist()
         ]
+
+
+def test_a_logarithm_is_taken_inside_the_step():
+    X = pd.DataFrame({"balance": [-9, 0, 9, 99]})
+    step = preparation.preparer(pd.DataFrame({"use": {"balance": "logarithm"}})).fit(X)
+    assert step.transform(X).ravel() == pytest.approx((np.array([-1, 0, 1, 2]) - 0.5) / np.sqrt(1.25))
+
+
+def test_rows_in_time_order_are_validated_and_tested_in_runs(tmp_path):
+    names = run_chapter(messy(200), "band", tmp_path, in_time_order=True)
+    assert names["X_test"].index.tolist() == list(range(150, 200))
+    assert next(names["folds"].split(names["X_train"]))[1].tolist() == list(range(30))

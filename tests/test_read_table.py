@@ -249,3 +249,11 @@ def test_a_unit_that_every_number_carries_is_dropped(read):
     assert read(column("2 feet", "1.5 feet"))[0]["x"].tolist() == [2, 1.5]
     assert read(column("34B", "36C", "34A"))[0]["x"].tolist() == ["34B", "36C", "34A"]
     assert read(column("a1 mm", "b2 mm"))[0]["x"].tolist() == ["a1 mm", "b2 mm"]
+
+
+def test_excels_accounting_format(read):
+    assert read(column(" $12.50 ", " $(3.25)", " $-   "))[0]["x"].tolist() == [12.5, -3.25, 0]
+
+
+def test_an_ordinal_is_not_a_number_with_a_unit(read):
+    assert read(column("3rd", "3rd", "1st"))[0]["x"].tolist() == ["3rd", "3rd", "1st"]

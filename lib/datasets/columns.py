@@ -11,14 +11,15 @@ MISSING = {"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "n
 #: These can be real answers in a column of text, but not in a column of numbers.
 NO_NUMBER = MISSING | {"None", "none", "na", "Na", "n.a.", "N/a", "NAN", "Null", "-", "--", "–", "—", "."}
 UNITS = "$€£¥₹%"
-WITH_UNIT = re.compile(r"[-+−]?[\d.,]+\s*([°µμA-Za-z][°A-Za-z/²³]*)")
+WITH_UNIT = re.compile(r"[-+−]?[\d.,]+\s*(?!(?:st|nd|rd|th)$)([°µμA-Za-z][°A-Za-z/²³]*)")
 
 
 def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{thousands}'’\s]\d{{3}})+)"
     digits = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
     amount = rf"(?:[{UNITS}]\s*)?{digits}(?:\s*[{UNITS}])?"
-    return re.compile(rf"[-+−]?{amount}|[{UNITS}]\s*[-−]{digits}|\({amount}\)")  # accountants write -5 as (5)
+    accountants = rf"\({amount}\)|[{UNITS}]\s*(?:\({digits}\)|-)"  # who write -5 as (5), and $0 as $-
+    return re.compile(rf"[-+−]?{amount}|[{UNITS}]\s*[-−]{digits}|{accountants}")
 
 
 #: What a number looks like under each decimal mark.
@@ -128,6 +129,6 @@ def _numbers(values: pd.Series, mark: str) -> pd.Series:
     changes = {sign: "" for sign in used if not sign.isdigit() and sign not in "+-eE"}
     changes |= {mark: ".", "−": "-", "(": "-"}
     if not used <= set("0123456789+-eE" + mark.strip(",")):  # plain numbers, the usual case, skip this
-        values = values.str.translate(str.maketrans(changes))
+        values = values.str.translate(str.maketrans(changes)).replace("-", "0")
     numbers = values.astype(float) / (100 if units == ["%"] else 1)
     return numbers.astype("int64") if ((numbers % 1 == 0) & (numbers.abs() < 2**53)).all() else numbers

@@ -30,6 +30,8 @@ def class_sizes(y: pd.Series) -> pd.Series:
 def hold_out(y: pd.Series, groups: pd.Series | None = None, in_time_order: bool = False) -> pd.Index:
     """Choose a quarter of the rows for a test set: of each class, or of the groups, or the last quarter.
 
+    With both `groups` and `in_time_order`, it takes the groups that begin latest.
+
     Examples
     --------
     >>> y = pd.Series(list("aaaabbbb"))

@@ -17,6 +17,8 @@ from lib.preparation.plan import MOST_DUMMIES
 def preparer(plan: pd.DataFrame) -> ColumnTransformer:
     """Return the pipeline step that carries out a plan from `review`.
 
+    A column's use may be "number", "logarithm" (of 1 + |x|, with the sign of x), "category" or "left out".
+
     Examples
     --------
     >>> from lib.preparation import review
@@ -24,20 +26,20 @@ def preparer(plan: pd.DataFrame) -> ColumnTransformer:
     >>> preparer(review(X)).fit_transform(X)[1].tolist()  # the age, its gap, job a, job b
     [0.0, 1.0, 0.0, 1.0]
     """
-    for use in plan["use"]:
-        check_choice("use", use, ("number", "category", "left out"))
-    numbers, categories = (partial(_places, plan["use"].to_dict(), use) for use in ("number", "category"))
-    if (plan["use"] == "left out").all():
-        raise ValueError("Every column was left out, so there is nothing to measure distances with.")
     standardize = make_pipeline(SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler())
     with_gaps = make_union(standardize, MissingIndicator(error_on_new=False))
     encode = OneHotEncoder(handle_unknown="ignore", max_categories=MOST_DUMMIES, sparse_output=False)
-    return ColumnTransformer(
-        [
-            ("numbers", make_pipeline(FunctionTransformer(_as_floats), with_gaps), numbers),
-            ("categories", make_pipeline(FunctionTransformer(_as_words), encode), categories),
-        ]
-    )
+    paths = {
+        "number": make_pipeline(FunctionTransformer(_as_floats), with_gaps),
+        "logarithm": make_pipeline(FunctionTransformer(_as_logarithms), with_gaps),
+        "category": make_pipeline(FunctionTransformer(_as_words), encode),
+    }
+    for use in plan["use"]:
+        check_choice("use", use, (*paths, "left out"))
+    if (plan["use"] == "left out").all():
+        raise ValueError("Every column was left out, so there is nothing to measure distances with.")
+    uses = plan["use"].to_dict()
+    return ColumnTransformer([(use, path, partial(_places, uses, use)) for use, path in paths.items()])
 
 
 def _places(uses: dict[Hashable, str], use: str, X: pd.DataFrame) -> list[int]:
@@ -45,7 +47,7 @@ def _places(uses: dict[Hashable, str], use: str, X: pd.DataFrame) -> list[int]:
     for name in uses:
         if name not in X.columns:
             raise ValueError(f"The plan has a line for {name!r}, but the columns are {list(X.columns)}.")
-        if uses[name] == use == "number" and not pd.api.types.is_numeric_dtype(X[name]):
+        if uses[name] == use != "category" and not pd.api.types.is_numeric_dtype(X[name]):
             words = X[name][X[name].notna() & pd.to_numeric(X[name], errors="coerce").isna()]
             if len(words):
                 raise ValueError(f"The plan calls {name!r} a number, but it holds {words.iloc[0]!r}.")
@@ -55,6 +57,10 @@ def _places(uses: dict[Hashable, str], use: str, X: pd.DataFrame) -> list[int]:
 def _as_floats(X: pd.DataFrame) -> pd.DataFrame:
     """Write every gap as NaN, whether it came as that, as None or as pd.NA."""
     return X.apply(pd.to_numeric).astype(float)
+
+
+def _as_logarithms(X: pd.DataFrame) -> pd.DataFrame:
+    return _as_floats(X).apply(lambda x: np.sign(x) * np.log1p(abs(x)))
 
 
 def _as_words(X: pd.DataFrame) -> pd.DataFrame:
