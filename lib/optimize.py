@@ -17,6 +17,7 @@ from sklearn.exceptions import ConvergenceWarning
 from lib.inputs import check_count
 
 Position = Any  # a number, or a NumPy array of them
+STUCK = "no step gains height, so f ends here, or the gradient is wrong or epsilon is too small"
 
 
 def gradient_ascent(
@@ -65,7 +66,7 @@ def gradient_ascent(
             return _give_up(climb, f"it is still climbing after max_steps={max_steps}")
         trials = _backtrack(f, climb.x, climb.value, climb.slopes[-1], alpha, beta, step)
         if not trials:
-            return _give_up(climb, "no step gains height, so the gradient is wrong or epsilon is too small")
+            return _give_up(climb, STUCK)
         x, value = trials[-1]
         climb.trials.append(trials)
         climb.path.append(x)

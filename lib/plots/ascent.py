@@ -51,7 +51,10 @@ def line_search(f: Callable[[float], float], climb: Ascent, step: int, alpha: fl
 
     def draw(ax: Axes) -> None:
         ax.plot(ahead, heights, color=PURPLE)
-        for share, color, dashes, name in [(1, GRAY, ":", "tangent"), (alpha, GREEN, "--", "line to clear")]:
+        for share, color, dashes, name in [
+            (1, GRAY, ":", "the slope's promise"),
+            (alpha, GREEN, "--", "our demand"),
+        ]:
             (line,) = ax.plot(ahead, value + share * slope * (ahead - x), color=color, ls=dashes, lw=1.3)
             add_to_legend(ax, line, name)
         ax.plot(x, value, "o", color=INK, markersize=5)

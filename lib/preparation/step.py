@@ -17,7 +17,8 @@ from lib.preparation.plan import MOST_DUMMIES
 def preparer(plan: pd.DataFrame) -> ColumnTransformer:
     """Return the pipeline step that carries out a plan from `review`.
 
-    A column's use may be "number", "logarithm" (of 1 + |x|, with the sign of x), "category" or "left out".
+    A column's use may be "number", "logarithm" (of 1 plus the size, keeping the sign), "category"
+    or "left out".
 
     Examples
     --------
@@ -27,6 +28,7 @@ def preparer(plan: pd.DataFrame) -> ColumnTransformer:
     [0.0, 1.0, 0.0, 1.0]
     """
     standardize = make_pipeline(SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler())
+    # Standardized, the record of a rare gap would outweigh every measurement in its row.
     with_gaps = make_union(standardize, MissingIndicator(error_on_new=False))
     encode = OneHotEncoder(handle_unknown="ignore", max_categories=MOST_DUMMIES, sparse_output=False)
     paths = {
