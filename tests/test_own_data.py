@@ -71,6 +71,12 @@ def test_groups_stay_together_in_the_test_set_and_in_the_folds(tmp_path):
     assert names["high"] - names["low"] > 0.3  # from 20 people, where 120 independent rows would give 0.18
 
 
+def test_grouped_folds_do_not_follow_a_rotation_of_the_classes(tmp_path):
+    session = np.arange(200) // 5
+    table = pd.DataFrame({"x": session % 5 + 0.5, "session": session, "kind": session % 5})
+    assert run_chapter(table, "kind", tmp_path, "session", in_time_order=True)["curve"].min() == 0
+
+
 def test_held_out_groups_are_whole_and_cover_the_classes():
     books = pd.Series(np.arange(160) // 10, name="book")
     authors = books // 4
@@ -106,6 +112,7 @@ def test_the_chapter_copes_with_a_single_feature(feature, tmp_path):
         ("store_id", ["a", "b", "c"] * 20, "category"),
         ("state", [f"s{i % 50}" for i in range(3000)], "category"),
         ("ticked", ["x", None] * 30, "category"),
+        ("ticked", [1, None] * 30, "category"),
         ("day", pd.date_range("2020-01-01", periods=60).astype(str), "left out"),
     ],
 )
@@ -166,20 +173,21 @@ def test_gaps_are_filled_and_recorded(dtype):
     assert prepared.T.round(2).tolist() == [[-1.41, 0, 1.41, 0], [0, 1, 0, 0]]
 
 
-@pytest.mark.parametrize("gap", [None, np.nan, pd.NA])
+@pytest.mark.parametrize("gap", [None, np.nan, pd.NA, "-"])
 def test_a_new_row_is_prepared_alike_however_it_is_typed(gap):
     X = pd.DataFrame({"age": [20, np.nan, 40], "job": ["a", None, "1"], "paid": ["TRUE", "TRUE", "FALSE"]})
     step = preparation.preparer(preparation.review(X)).fit(X)
-    for place, row in {1: [gap, gap, True], 2: [40, 1, False]}.items():
+    for place, row in {1: [gap, None, True], 2: [40, 1, False]}.items():
         assert step.transform(pd.DataFrame([row], columns=X.columns)).tolist() == [
             step.transform(X)[place].tolist()
         ]
 
 
-def test_a_logarithm_is_taken_inside_the_step():
-    X = pd.DataFrame({"balance": [-9, 0, 9, 99]})
+@pytest.mark.parametrize("unit", [1, 1e-6])
+def test_a_logarithm_is_taken_inside_the_step_in_any_unit(unit):
+    X = pd.DataFrame({"balance": [-9, 0, 9, 99, 1000]}) * unit
     step = preparation.preparer(pd.DataFrame({"use": {"balance": "logarithm"}})).fit(X)
-    assert step.transform(X).ravel() == pytest.approx((np.array([-1, 0, 1, 2]) - 0.5) / np.sqrt(1.25))
+    assert step.transform(X).ravel() == pytest.approx(np.array([-2, -1, 0, 1, 2]) / np.sqrt(2), abs=1e-3)
 
 
 def test_rows_in_time_order_are_validated_and_tested_in_runs(tmp_path):

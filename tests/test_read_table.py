@@ -257,3 +257,7 @@ def test_excels_accounting_format(read):
 
 def test_an_ordinal_is_not_a_number_with_a_unit(read):
     assert read(column("3rd", "3rd", "1st"))[0]["x"].tolist() == ["3rd", "3rd", "1st"]
+
+
+def test_row_numbers_that_start_again_are_left_out(read):
+    assert list(read(",x,species\n0,5,a\n1,6,a\n2,7,a\n0,8,b\n1,9,b\n")[0]) == ["x"]

@@ -240,11 +240,17 @@ def _table(rows: Rows, label: str) -> pd.DataFrame:
     names = [name or f"column {place}" for place, name in enumerate(header[:width], start=1)]
     cells = pd.DataFrame([row[:width] for row in body.values()], list(body), names, dtype=object)
     _refuse_footer(cells)
-    first = cells.iloc[:, 0]
-    numbered = header[0] in ("", "Unnamed: 0") and first.is_unique and first.str.isdigit().all()
+    numbered = header[0] in ("", "Unnamed: 0") and _counts_rows(cells.iloc[:, 0])
     keep = [bool(name) or any(cells.iloc[:, place]) for place, name in enumerate(header[:width])]
     keep[0] &= not numbered  # R and pandas write row numbers there, which would give away a sorted label
     return cells.loc[:, keep]
+
+
+def _counts_rows(cells: pd.Series) -> bool:
+    """Whole numbers that never repeat, or that mostly go up by one, as where two tables were joined."""
+    if not cells.str.isdecimal().all():
+        return False
+    return bool(cells.is_unique or (cells.astype(float).diff() == 1).mean() > 0.5)
 
 
 def _refuse_footer(cells: pd.DataFrame) -> None:

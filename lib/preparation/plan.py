@@ -26,11 +26,11 @@ def _verdict(column: pd.Series) -> tuple[str, str]:
     numeric = pd.api.types.is_numeric_dtype(column)
     if distinct == 0:
         return "left out", "it is empty"
-    if distinct == 1 and (numeric or not missing):
+    if distinct == 1 and not missing:
         return "left out", "it has only one value"
     if _is_an_id(column):
         return "left out", "it looks like an ID"
-    if numeric:
+    if numeric and distinct > 1:  # a column of 1 or nothing is a tick box
         return "number", "standardized" + (f"; {missing} missing, filled in and recorded" if missing else "")
     if column.dtype.kind == "M" or _seldom_repeats(column):
         return "left out", f"{distinct} different values, like names, dates or notes"

@@ -8,8 +8,10 @@ import pandas as pd
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import MissingIndicator, SimpleImputer
 from sklearn.pipeline import make_pipeline, make_union
-from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, OneHotEncoder, StandardScaler
 
+from lib.arrays import Floats
+from lib.datasets.columns import NO_NUMBER
 from lib.inputs import check_choice
 from lib.preparation.plan import MOST_DUMMIES
 
@@ -17,8 +19,8 @@ from lib.preparation.plan import MOST_DUMMIES
 def preparer(plan: pd.DataFrame) -> ColumnTransformer:
     """Return the pipeline step that carries out a plan from `review`.
 
-    A column's use may be "number", "logarithm" (of 1 plus the size, keeping the sign), "category"
-    or "left out".
+    A column's use may be "number", "logarithm", "category" or "left out". The logarithm is of 1 plus
+    the value's size in thousandths of the column's largest, and keeps the value's sign.
 
     Examples
     --------
@@ -33,7 +35,9 @@ def preparer(plan: pd.DataFrame) -> ColumnTransformer:
     encode = OneHotEncoder(handle_unknown="ignore", max_categories=MOST_DUMMIES, sparse_output=False)
     paths = {
         "number": make_pipeline(FunctionTransformer(_as_floats), with_gaps),
-        "logarithm": make_pipeline(FunctionTransformer(_as_logarithms), with_gaps),
+        "logarithm": make_pipeline(
+            FunctionTransformer(_as_floats), MaxAbsScaler(), FunctionTransformer(_logarithm), with_gaps
+        ),
         "category": make_pipeline(FunctionTransformer(_as_words), encode),
     }
     for use in plan["use"]:
@@ -49,20 +53,22 @@ def _places(uses: dict[Hashable, str], use: str, X: pd.DataFrame) -> list[int]:
     for name in uses:
         if name not in X.columns:
             raise ValueError(f"The plan has a line for {name!r}, but the columns are {list(X.columns)}.")
-        if uses[name] == use != "category" and not pd.api.types.is_numeric_dtype(X[name]):
-            words = X[name][X[name].notna() & pd.to_numeric(X[name], errors="coerce").isna()]
-            if len(words):
-                raise ValueError(f"The plan calls {name!r} a number, but it holds {words.iloc[0]!r}.")
     return [place for place, name in enumerate(X.columns) if uses.get(name) == use]
 
 
 def _as_floats(X: pd.DataFrame) -> pd.DataFrame:
-    """Write every gap as NaN, whether it came as that, as None or as pd.NA."""
-    return X.apply(pd.to_numeric).astype(float)
+    """Write every gap as NaN, however it came."""
+    numbers = X.apply(pd.to_numeric, errors="coerce").astype(float)
+    for name in X.select_dtypes(exclude="number"):
+        words = X[name][numbers[name].isna() & X[name].notna() & ~X[name].isin(NO_NUMBER)]
+        if len(words):
+            raise ValueError(f"The plan calls {name!r} a number, but it holds {words.iloc[0]!r}.")
+    return numbers
 
 
-def _as_logarithms(X: pd.DataFrame) -> pd.DataFrame:
-    return _as_floats(X).apply(lambda x: np.sign(x) * np.log1p(abs(x)))
+def _logarithm(shares: Floats) -> Floats:
+    """Values come as shares of the largest, so the unit does not matter. Zeros and signs survive."""
+    return np.sign(shares) * np.log1p(1000 * abs(shares))
 
 
 def _as_words(X: pd.DataFrame) -> pd.DataFrame:
