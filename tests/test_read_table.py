@@ -261,3 +261,20 @@ def test_an_ordinal_is_not_a_number_with_a_unit(read):
 
 def test_row_numbers_that_start_again_are_left_out(read):
     assert list(read(",x,species\n0,5,a\n1,6,a\n2,7,a\n0,8,b\n1,9,b\n")[0]) == ["x"]
+
+
+@pytest.mark.parametrize("decimal", [None, "."])
+def test_one_decimal_comma_does_not_turn_its_column_into_thousands(read, workbook, decimal):
+    with pytest.raises(ValueError, match="'4,1' in row 4, which makes the '3.250' in row 2 unclear"):
+        read('x,species\n3.250,a\n2.980,a\n"4,1",a\n', decimal=decimal)
+    path = workbook(data=[["x", "species"], [3.251, "a"], [2.981, "a"], ["4,1", "a"]])
+    with pytest.raises(ValueError, match="row 4 has '4,1'"):
+        read_table(path, "species", decimal=decimal)
+
+
+def test_the_decimal_mark_applies_only_to_a_workbooks_typed_cells(workbook):
+    path = workbook(
+        [("A3", "0.000")], data=[["x", "z", "y"], [3.475, "1.234", 1.125], [2.98, "2.500", 1.125]]
+    )
+    X, y = read_table(path, "y", decimal=",")
+    assert (X.to_numpy().tolist(), y.tolist()) == ([[3.475, 1234], [2.98, 2500]], ["1.125", "1.125"])

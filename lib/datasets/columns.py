@@ -68,6 +68,8 @@ def as_features(
             if unit := _usual_unit(values):
                 values = values.str.removesuffix(unit)
             mark = marks if len(marks) == 1 else decimal or _settle_mark(values, proven, point_is_usual)
+            if mark != (expected := decimal or ("." if point_is_usual else mark)) and len(marks) == 1:
+                _refuse_thousandfold(values, expected)
             columns[name] = _numbers(values, mark)
         else:
             columns[name] = cells[name].astype("str").mask(cells[name].isin(MISSING))
@@ -113,6 +115,17 @@ def _settle_mark(values: pd.Series, proven: set[str], point_is_usual: bool) -> s
             'not show whether that mark parts decimals or thousands. Pass decimal="." or decimal=",".'
         )
     return min(proven)
+
+
+def _refuse_thousandfold(values: pd.Series, expected: str) -> None:
+    """Do not let a 4,1 turn the 3.250 above it into thousands, if the point is expected to be the decimal."""
+    usual = values.str.fullmatch(NUMBER[expected])
+    changed = values[usual & values.str.contains("[.,]")]
+    if len(changed):
+        raise ValueError(
+            f"Column {values.name!r} has {values[~usual].iloc[0]!r} in row {usual.idxmin()}, which makes the "
+            f"{changed.iloc[0]!r} in row {changed.index[0]} unclear. Correct it, or set decimal=."
+        )
 
 
 def _numbers(values: pd.Series, mark: str) -> pd.Series:

@@ -24,6 +24,10 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 Rows = dict[int, list[str]]
 
 
+class Stored(str):
+    """A workbook's number, written out. Its point is a decimal point, however the typed cells use theirs."""
+
+
 def read_table(
     path: str | Path,
     label: str,
@@ -68,7 +72,7 @@ def read_table(
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
     _check_size(path, path.stat().st_size)
     try:
-        if path.suffix.lower() in (".xlsx", ".xlsm"):
+        if is_workbook := path.suffix.lower() in (".xlsx", ".xlsm"):
             rows, separator = _workbook_rows(path, label, sheet), ","
         else:
             rows, separator = _text_rows(path, label)
@@ -79,6 +83,8 @@ def read_table(
     cells = _table(rows, label)
     y = checked_labels(cells.pop(_column_named(label, list(cells.columns))))
     text = [_column_named(name, list(cells.columns)) for name in ([text] if isinstance(text, str) else text)]
+    if is_workbook:
+        cells = cells.apply(lambda column: column if column.name in text else column.map(_unmistakable))
     X = as_features(cells, text, decimal, point_is_usual=separator == ",")
     return X.reset_index(drop=True), y.reset_index(drop=True)
 
@@ -177,8 +183,15 @@ def _cell_text(cell: Any) -> str:
         places, percent = form.groups()
         value = round(100 * value, 13) if percent else value
         shown = f"{value:0{len(form[0]) - len(percent)}.{len(places)}f}"  # 1.10 or 007
-        return (shown if float(shown) == value else str(value)) + percent
+        return Stored((shown if float(shown) == value else str(value)) + percent)
+    if isinstance(value, float):
+        return Stored(value)
     return "" if value is None else str(value).strip()
+
+
+def _unmistakable(cell: str) -> str:
+    """Write a stored 1.234 as 1.2340, which cannot be taken for thousands."""
+    return re.sub(r"(\.\d{3})(%?)$", r"\g<1>0\2", cell) if isinstance(cell, Stored) else cell
 
 
 def _filled(row: list[str]) -> int:
