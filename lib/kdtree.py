@@ -1,4 +1,8 @@
-"""A KD tree written to be read: boxes inside boxes, and a search that skips the ones too far away."""
+"""A KD tree written to be read: boxes inside boxes, and a search that skips the ones too far away.
+
+`_build` takes the tightest box around some points, halves them across its widest side, and does the same
+to each half. `_search` visits the nearer child first, and skips any box beyond the k-th best point so far.
+"""
 
 from collections import deque
 from collections.abc import Iterator
@@ -15,7 +19,13 @@ from lib.search import in_order, reach
 
 @dataclass(eq=False)
 class Node:
-    """Some rows, the tightest box around their points, and two children unless it is a leaf."""
+    """Some rows, the tightest box around their points, and two children unless it is a leaf.
+
+    Examples
+    --------
+    >>> KDTree([[0, 0], [2, 1]]).root.distance_to(np.array([5, 5]))
+    5.0
+    """
 
     rows: Integers
     low: Floats
@@ -50,6 +60,11 @@ class Step:
         The k nearest points so far, and any that tie with the last.
     computed : int
         How many distances to points have been computed so far.
+
+    Examples
+    --------
+    >>> [step.action for step in KDTree([[0], [9]], leaf_size=1).replay([1])]
+    ['open', 'measure', 'skip']
     """
 
     node: Node

@@ -1,4 +1,13 @@
-"""Cross-validation: hide some rows, predict them from the rest, and count the mistakes for every k."""
+"""Cross-validation: hide some rows, predict them from the rest, and count the mistakes for every k.
+
+This is leave-one-out for k = 1. `error_curve` adds ties, folds and many k, and gives the same answer.
+
+>>> from lib import KNNClassifier
+>>> X, y = np.array([[0], [1], [3], [7]]), np.array([0, 0, 1, 1])
+>>> distances = abs(X - X.T) + np.diag([np.inf] * 4)  # a hidden row cannot be its own neighbor
+>>> print(np.mean(y[distances.argmin(axis=1)] != y), error_curve(KNNClassifier(), X, y, [1])[1])
+0.25 0.25
+"""
 
 from collections.abc import Iterable
 from numbers import Integral

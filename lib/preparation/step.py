@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import MissingIndicator, SimpleImputer
-from sklearn.pipeline import make_pipeline, make_union
+from sklearn.pipeline import FeatureUnion, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, OneHotEncoder, StandardScaler
 
 from lib.arrays import Floats
@@ -27,11 +27,12 @@ def preparer(plan: pd.DataFrame) -> ColumnTransformer:
     >>> from lib.preparation import review
     >>> X = pd.DataFrame({"age": [20, None, 40, 30], "job": ["a", "b", "a", "a"]})
     >>> preparer(review(X)).fit_transform(X)[1].tolist()  # the age, its gap, job a, job b
-    [0.0, 1.0, 0.0, 1.0]
+    [0.0, 2.0, 0.0, 1.0]
     """
     standardize = make_pipeline(SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler())
-    # Standardized, the record of a rare gap would outweigh every measurement in its row.
-    with_gaps = make_union(standardize, MissingIndicator(error_on_new=False))
+    # A gap counts as two standard deviations. Standardized, a rare one would outweigh the rest of its row.
+    gaps = MissingIndicator(error_on_new=False)
+    with_gaps = FeatureUnion([("values", standardize), ("gaps", gaps)], transformer_weights={"gaps": 2})
     encode = OneHotEncoder(handle_unknown="ignore", max_categories=MOST_DUMMIES, sparse_output=False)
     paths = {
         "number": make_pipeline(FunctionTransformer(_as_floats), with_gaps),
