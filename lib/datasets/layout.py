@@ -1,0 +1,89 @@
+"""Find the header and the body among the rows of a file."""
+
+import re
+from collections import Counter
+
+import pandas as pd
+
+#: The rows that are not empty, each under the number that a spreadsheet gives it.
+Rows = dict[int, list[str]]
+
+
+def header_row(rows: Rows, label: str) -> int | None:
+    """Find the first row that names the label and is fuller than all above it. Of a run, take the last."""
+    header, fullest = None, 1
+    for number, row in rows.items():
+        if _filled(row) > fullest and label.casefold() in (names := [cell.casefold() for cell in row]):
+            place = names.index(label.casefold())
+            recurs = any(below[place : place + 1] == [row[place]] for i, below in rows.items() if i > number)
+            # Under a header with an unnamed index, the rows are one cell fuller, and `label` may be a class.
+            if (recurs or row[0].isdigit()) and 1 < fullest == _filled(row) - 1:
+                break
+            header = number
+        elif header:
+            break
+        fullest = max(fullest, _filled(row))
+    return header
+
+
+def column_named(name: str, names: list[str]) -> str:
+    matches = [name] if name in names else [other for other in names if other.casefold() == name.casefold()]
+    if len(matches) != 1:
+        raise ValueError(f"No single column is named {name!r}. The columns are {names}.")
+    return matches[0]
+
+
+def table_of(rows: Rows, label: str) -> pd.DataFrame:
+    """Return the cells below the header as strings, indexed by row number."""
+    if max(map(_filled, rows.values()), default=0) < 2:
+        raise ValueError("The file needs two columns or more, parted by commas, semicolons, tabs or |.")
+    start = header_row(rows, label)
+    if start is None:
+        usual = Counter(map(_filled, rows.values())).most_common(1)[0][0]
+        names = next(row for row in rows.values() if _filled(row) >= max(2, usual - 1))
+        raise ValueError(f"No column is named {label!r}. The columns are {[name for name in names if name]}.")
+    header, body = rows[start], {number: row for number, row in rows.items() if number > start}
+    if not body:
+        raise ValueError(f"There are no rows below the header in row {start}.")
+    if repeated := [name for name, count in Counter(header).items() if name and count > 1]:
+        raise ValueError(f"Row {start} has more than one column named {repeated[0]!r}. Rename one.")
+    width = max(place for place, name in enumerate(header, start=1) if name)
+    for number, row in body.items():
+        if len(row) < width or any(row[width:]):
+            if label.casefold() in map(str.casefold, row) and _filled(row) > width + 1:
+                raise ValueError(
+                    f"Rows {start} and {number} both name {label!r}, and either could be the header. "
+                    "Delete whatever is not part of the table."
+                )
+            raise ValueError(
+                f"Row {number} ends at column {len(row)}, but the header in row {start} at column {width}. "
+                "Name every column, put quotes around cells that hold the separator, and delete any notes."
+            )
+        if row == header:
+            raise ValueError(f"Row {number} repeats the header. Delete it.")
+    names = [name or f"column {place}" for place, name in enumerate(header[:width], start=1)]
+    cells = pd.DataFrame([row[:width] for row in body.values()], list(body), names, dtype=object)
+    _refuse_footer(cells)
+    numbered = header[0] in ("", "Unnamed: 0") and _counts_rows(cells.iloc[:, 0])
+    keep = [bool(name) or any(cells.iloc[:, place]) for place, name in enumerate(header[:width])]
+    keep[0] &= not numbered  # R and pandas write row numbers there, which would give away a sorted label
+    return cells.loc[:, keep]
+
+
+def _filled(row: list[str]) -> int:
+    return len(row) - row.count("")
+
+
+def _counts_rows(cells: pd.Series) -> bool:
+    """Whole numbers that never repeat, or that mostly go up by one, as where two tables were joined."""
+    if not cells.str.isdecimal().all():
+        return False
+    return bool(cells.is_unique or (cells.astype(float).diff() == 1).mean() > 0.5)
+
+
+def _refuse_footer(cells: pd.DataFrame) -> None:
+    """Refuse a last row of totals or notes, which would otherwise pass for an example."""
+    last = cells.iloc[-1][lambda row: row != ""]
+    total = re.fullmatch(r"(grand )?(totals?|sum|mean|average):?", last.iloc[0], re.IGNORECASE)
+    if (total or len(last) == 1 < cells.shape[1] - 1) and (cells[last.index[0]] == last.iloc[0]).sum() == 1:
+        raise ValueError(f"Row {last.name} ({last.iloc[0]!r}) looks like a total or a note. Delete it.")
