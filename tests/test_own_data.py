@@ -194,3 +194,8 @@ def test_rows_in_time_order_are_validated_and_tested_in_runs(tmp_path):
     names = run_chapter(messy(200), "band", tmp_path, in_time_order=True)
     assert names["X_test"].index.tolist() == list(range(150, 200))
     assert next(names["folds"].split(names["X_train"]))[1].tolist() == list(range(30))
+
+
+def test_rows_that_share_an_index_cannot_be_held_out():
+    with pytest.raises(ValueError, match="reset_index"):
+        preparation.hold_out(pd.concat([pd.Series(list("abab"))] * 2))

@@ -278,3 +278,16 @@ def test_the_decimal_mark_applies_only_to_a_workbooks_typed_cells(workbook):
     )
     X, y = read_table(path, "y", decimal=",")
     assert (X.to_numpy().tolist(), y.tolist()) == ([[3.475, 1234], [2.98, 2500]], ["1.125", "1.125"])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "z\tx\tspecies\n1.5\t3.250\ta\n2.5\t4,1\ta\n",
+        "z;x;species\n1,5;3,250;a\n2,5;4.1;a\n",
+        'x,species\n3.250 kg,a\n"4,1 kg",a\n',
+    ],
+)
+def test_a_stray_decimal_mark_is_refused_in_any_kind_of_file(read, content):
+    with pytest.raises(ValueError, match="'x' has '4.1' in row 3"):
+        read(content)

@@ -66,9 +66,11 @@ def as_features(
         if name in fitting and (len(present[name]) or cells[name].isin(MISSING).all()):
             values, marks = present[name], fitting[name]
             if unit := _usual_unit(values):
-                values = values.str.removesuffix(unit)
+                values = values.str.removesuffix(unit).str.rstrip()
             mark = marks if len(marks) == 1 else decimal or _settle_mark(values, proven, point_is_usual)
-            if mark != (expected := decimal or ("." if point_is_usual else mark)) and len(marks) == 1:
+            # The other mark is expected if it was asked for, is usual here, or is proven by another column.
+            expected = decimal or ("." if point_is_usual else min(proven - {mark}, default=mark))
+            if mark != expected and len(marks) == 1:
                 _refuse_thousandfold(values, expected)
             columns[name] = _numbers(values, mark)
         else:
@@ -118,7 +120,7 @@ def _settle_mark(values: pd.Series, proven: set[str], point_is_usual: bool) -> s
 
 
 def _refuse_thousandfold(values: pd.Series, expected: str) -> None:
-    """Do not let a 4,1 turn the 3.250 above it into thousands, if the point is expected to be the decimal."""
+    """Do not let a 4,1 turn the 3.250 above it into thousands, or a 4.1 do that to a 3,250."""
     usual = values.str.fullmatch(NUMBER[expected])
     changed = values[usual & values.str.contains("[.,]")]
     if len(changed):

@@ -38,6 +38,8 @@ def hold_out(y: pd.Series, groups: pd.Series | None = None, in_time_order: bool 
     >>> y[hold_out(y)].tolist(), hold_out(y, in_time_order=True).tolist()
     (['a', 'b'], [6, 7])
     """
+    if not y.index.is_unique:
+        raise ValueError("Some rows share an index. Call reset_index(drop=True) on X and y first.")
     if groups is None:
         return (
             y.index[-len(y) // 4 :] if in_time_order else y.groupby(y).sample(frac=0.25, random_state=0).index
