@@ -20,7 +20,8 @@ def preparer(plan: pd.DataFrame) -> ColumnTransformer:
     """Return the pipeline step that carries out a plan from `review`.
 
     A column's use may be "number", "logarithm", "category" or "left out". The logarithm is of 1 plus
-    the value's size in thousandths of the column's largest, and keeps the value's sign.
+    the value's size in thousandths of the column's largest, and keeps the value's sign. A category gets
+    at most 20 dummy variables, and its rarest values share the last.
 
     Examples
     --------
