@@ -145,3 +145,11 @@ def test_marking_no_points_leaves_the_layout_alone():
     dots = plots.dots([0, 1], [0, 1])
     marked, plain = (picture.figure().axes[0].get_position() for picture in (dots + plots.mark([], []), dots))
     assert marked.bounds == plain.bounds
+
+
+def test_a_class_keeps_its_color_where_another_is_absent():
+    both, one = plots.classes([[0, 0], [1, 1]], ["a", "b"]), plots.classes([[2, 2]], ["b"])
+    frame = plots.slider("n", {1: both, 2: one}, "Points.").frames["2"]
+    for picture in (both + one, plots.panels({"both": both, "one": one}), frame):
+        last = picture.figure().axes[-1].collections[-1]
+        assert mpl.colors.same_color(last.get_facecolor()[0, :3], ORANGE)

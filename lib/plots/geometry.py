@@ -30,9 +30,10 @@ def centroids(model: NearestCentroid, measure_from: Any = None) -> Picture:
     >>> centroids(NearestCentroid().fit([[0, 0], [2, 1]], [-1, 1]), measure_from=[1, 1])
     <Picture>
     """
-    means, looks = model.centroids_.copy(), class_looks(model.classes_)
+    means, names = model.centroids_.copy(), model.classes_.tolist()
 
     def draw(ax: Axes) -> None:
+        looks = class_looks(ax, names)
         for mean, (_, color, marker) in zip(means, looks):
             ax.plot(*mean, marker, color=color, markersize=10, mec=INK, mew=1.4, zorder=8)
             if measure_from is not None:
@@ -44,7 +45,7 @@ def centroids(model: NearestCentroid, measure_from: Any = None) -> Picture:
         ]
         add_to_legend(ax, tuple(keys[:3]), "centroids")
 
-    picture = plane(means, [draw])
+    picture = plane(means, [draw]) + Picture(classes=frozenset(names))
     return picture if measure_from is None else picture + query(measure_from)
 
 
@@ -87,6 +88,7 @@ def hyperplane_3d(model: NearestCentroid, X: Table, y: Column, turn: float = 0) 
         a * across / np.linalg.norm(across) + b * up / np.linalg.norm(up)
         for a, b in product((-1, 1), repeat=2)
     ]
+    names = np.unique(labels).tolist()
 
     def draw(ax: Any) -> None:
         ax.computed_zorder = False
@@ -94,14 +96,14 @@ def hyperplane_3d(model: NearestCentroid, X: Table, y: Column, turn: float = 0) 
         ax.set_proj_type("ortho")
         toward_viewer = turn > 0
         for (label, color, marker), mean, in_front in zip(
-            class_looks(labels), means, (not toward_viewer, toward_viewer)
+            class_looks(ax, names), means, (not toward_viewer, toward_viewer)
         ):
             order = 3 if in_front else 1
             cloud = ax.scatter(
                 *points[labels == label].T, s=9, color=color, marker=marker, zorder=order, lw=0
             )
             ax.plot(*mean, marker, color=color, markersize=9, mec=INK, mew=1.3, zorder=5)
-            add_to_legend(ax, cloud, class_name(label, labels))
+            add_to_legend(ax, cloud, class_name(ax, label))
         sheet = middle + 0.85 * half * np.array(corners)[[0, 1, 3, 2]]
         ax.add_collection3d(Poly3DCollection([sheet], facecolor=GRAY, edgecolor=INK, alpha=0.3, zorder=2))
         ax.plot(*means.T, color=INK, linewidth=1.5, zorder=4)
@@ -117,7 +119,7 @@ def hyperplane_3d(model: NearestCentroid, X: Table, y: Column, turn: float = 0) 
         ax.set_box_aspect((1, 1, 1), zoom=1.1)
         ax.locator_params(nbins=4)
 
-    return Picture([draw], size=SQUARE, projection="3d")
+    return Picture([draw], size=SQUARE, projection="3d", classes=frozenset(names))
 
 
 def neighbors(X: Table, y: Column, point: Any, rows: Any, circle: bool = True) -> Picture:

@@ -40,12 +40,14 @@ class Picture:
     projection: str | None = None
     parts: list["Picture"] = field(default_factory=list)
     grid: dict[str, Any] = field(default_factory=dict)
+    classes: frozenset[Any] = frozenset()  # of all its layers and panels, which must agree on their colors
 
     def __add__(self, other: "Picture") -> "Picture":
         if self.parts or other.parts:
             raise ValueError("Panels cannot be layered. Add to each picture before passing them to panels.")
         layers, backdrops = self.layers + other.layers, self.backdrops + other.backdrops
-        return replace(self, layers=layers, backdrops=backdrops, settings=other.settings | self.settings)
+        settings, classes = other.settings | self.settings, self.classes | other.classes
+        return replace(self, layers=layers, backdrops=backdrops, settings=settings, classes=classes)
 
     def set(self, size: tuple[float, float] | None = None, **settings: Any) -> "Picture":
         """Return a copy with another size in inches, or a title, xlim or other Matplotlib axes setting.
@@ -69,6 +71,7 @@ class Picture:
         cells = figure.add_gridspec(-(-len(parts) // columns), columns, width_ratios=self.grid.get("widths"))
         axes = [figure.add_subplot(cells[i], projection=part.projection) for i, part in enumerate(parts)]
         for part, ax in zip(parts, axes):
+            vars(ax)["classes"] = self.classes
             for layer in part.layers:
                 layer(ax)
             ax.set(**part.settings)
@@ -123,9 +126,8 @@ def panels(pictures: Mapping[Any, Picture], columns: int | None = None, share: b
     rows, width = -(-len(parts) // columns), PAGE_WIDTH / columns
     height = rows * (width - 0.12 if parts[0].equal else min(width + 0.1, 3.0)) + 0.55 + 0.6 * (rows - 1)
     height += 0.17 * rows * max(str(title).count("\n") for title in pictures)
-    return Picture(
-        size=(PAGE_WIDTH, round(height, 1)), parts=parts, grid={"columns": columns, "share": share}
-    )
+    grid, classes = {"columns": columns, "share": share}, frozenset().union(*(part.classes for part in parts))
+    return Picture(size=(PAGE_WIDTH, round(height, 1)), parts=parts, grid=grid, classes=classes)
 
 
 def _with_palette(image: Image.Image) -> Image.Image:

@@ -42,15 +42,15 @@ def classes(X: Table, y: Column = None, sizes: Any = None, opacity: Any = 0.9) -
 
     def draw(ax: Axes) -> None:
         crowding = min(1, 2.2 / ax.get_gridspec().ncols) ** 2  # type: ignore[union-attr]
-        for label, color, marker in class_looks(labels):
-            mine, color = labels == label, GRAY if y is None else color
+        for label, color, marker in class_looks(ax, names.tolist()):
+            mine = labels == label
             alpha = np.broadcast_to(opacity, len(points))[mine]
             s = area[mine] * crowding * (1.25 if marker == "^" else 1)
             ax.scatter(*points[mine].T, s, color, marker=marker, alpha=alpha, edgecolors="none", zorder=3)  # type: ignore[misc]
-            name = class_name(label, names)
+            name = class_name(ax, label)
             add_to_legend(ax, Line2D([], [], color=color, marker=marker, linestyle="", markersize=6), name)
 
-    return plane(X, [draw])
+    return plane(X, [draw]) + Picture(classes=frozenset([] if y is None else names.tolist()))
 
 
 def query(point: Any, name: str = "query") -> Picture:
@@ -80,17 +80,18 @@ def regions(model: Any, X: Table, y: Column, opacity: float = 0.9) -> Picture:
     >>> regions(KNNClassifier().fit(X, y), X, y)
     <Picture>
     """
-    predict, looks = _as_function(model, "predict", X), class_looks(y)
+    predict = _as_function(model, "predict", X)
+    names = frozenset([*np.unique(y).tolist(), *getattr(model, "classes_", [])])
 
     def draw(ax: Axes) -> None:
         x1, x2, predicted = _over_window(ax, predict)
-        for label, color, _ in looks:
+        for label, color, _ in class_looks(ax, sorted(names)):
             if (inside := predicted == label).any():
                 ax.contourf(x1, x2, inside, [0.5, 2], colors=[tint(color, 0.17)], zorder=0)
                 if not inside.all():
                     ax.contour(x1, x2, inside, [0.5], colors=GRAY, linewidths=0.6, zorder=1)
 
-    return classes(X, y, opacity=opacity) + Picture(backdrops=[draw])
+    return classes(X, y, opacity=opacity) + Picture(backdrops=[draw], classes=names)
 
 
 def shading(model: Any, X: Table) -> Picture:
@@ -115,7 +116,9 @@ def shading(model: Any, X: Table) -> Picture:
             bar = ax.figure.colorbar(image, ax.inset_axes((1.04, 0, 0.04, 1)), ticks=[0, 0.5, 1])
             bar.set_label(f"Pr(y = {'+1' if names == [-1, 1] else names[1]} | x)")
 
-    return plane(X, [lambda ax: ax.plot(*points.T, alpha=0)], [draw])
+    return plane(X, [lambda ax: ax.plot(*points.T, alpha=0)], [draw]) + Picture(
+        classes=frozenset(getattr(model, "classes_", []))
+    )
 
 
 def boundary(probability: Callable[[pd.DataFrame], Floats]) -> Picture:

@@ -1,7 +1,7 @@
 """Leaf through pictures drawn in advance, so that the built page needs no Python behind it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from typing import Any
 
@@ -78,4 +78,6 @@ def slider(name: str, frames: Mapping[Any, Picture], alt: str, start: Any = None
     if not frames or (start is not None and start not in frames):
         raise ValueError(f"A slider needs frames, and must start at one of them; got start={start!r}.")
     first = 0 if start is None else list(frames).index(start)
-    return Slider(name, {str(value): picture for value, picture in frames.items()}, alt, first)
+    classes = frozenset().union(*(picture.classes for picture in frames.values()))
+    alike = {str(value): replace(picture, classes=classes) for value, picture in frames.items()}
+    return Slider(name, alike, alt, first)

@@ -8,8 +8,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
 
-from lib.arrays import Column
-
 BLUE, ORANGE, GREEN, PINK, RED, SKY = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9"
 INK, GRAY, FAINT, PURPLE = "#222222", "#777777", "#DDDDDD", "#5E3C99"
 
@@ -47,14 +45,17 @@ SETTINGS: dict[Any, Any] = {
 }
 
 
-def class_looks(y: Column) -> list[tuple[Any, str, str]]:
-    """Each class in sorted order, with its color and marker."""
-    return list(zip(np.unique(np.asarray(y)).tolist(), cycle(CLASS_COLORS), cycle(CLASS_MARKERS)))
+def class_looks(ax: Axes, classes: list[Any]) -> list[tuple[Any, str, str]]:
+    """Each of the classes with its color and marker, which follow its rank among all those in the figure."""
+    everyone = sorted(vars(ax)["classes"], key=lambda label: (isinstance(label, str), label))
+    looks = dict(zip(everyone, zip(cycle(CLASS_COLORS), cycle(CLASS_MARKERS))))
+    return [(label, *looks.get(label, (GRAY, "o"))) for label in classes]
 
 
-def class_name(label: Any, labels: Column) -> Any:
+def class_name(ax: Axes, label: Any) -> Any:
     """What the legend calls a class."""
-    return f"class {label:+g}".replace("-", "−") if set(labels) == {-1, 1} else label
+    signed = vars(ax)["classes"] == {-1, 1} and label in (-1, 1)
+    return f"class {label:+g}".replace("-", "−") if signed else label
 
 
 def colors(of_classes: bool = False) -> Iterator[str]:
