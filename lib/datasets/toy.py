@@ -112,7 +112,7 @@ def probability(name: str, X: Table) -> Floats:
 
 @cache
 def bayes_error(name: str) -> float:
-    """The least error rate that any classifier can have: the rarer class's density, summed over a fine grid.
+    """The least error rate that any classifier can have: half the lesser density, summed over a fine grid.
 
     Examples
     --------
