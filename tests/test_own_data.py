@@ -109,6 +109,8 @@ def test_the_chapter_copes_with_a_single_feature(feature, tmp_path):
         ("price", np.sort(np.random.default_rng(0).choice(10**6, 60, replace=False)), "number"),
         ("Order No.", np.arange(60) * 977, "left out"),
         ("acid", np.random.default_rng(0).random(60), "number"),
+        ("patient_id", np.arange(500) // 5, "left out"),
+        ("store_id", [1, 2, 3] * 20, "category"),
         ("store_id", ["a", "b", "c"] * 20, "category"),
         ("state", [f"s{i % 50}" for i in range(3000)], "category"),
         ("ticked", ["x", None] * 30, "category"),

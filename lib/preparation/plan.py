@@ -30,7 +30,10 @@ def _verdict(column: pd.Series) -> tuple[str, str]:
         return "left out", "it has only one value"
     if _is_an_id(column):
         return "left out", "it looks like an ID"
-    if numeric and distinct > 1:  # a column of 1 or nothing is a tick box
+    named_like_an_id = ID_NAME.search(str(column.name))
+    if named_like_an_id and distinct > MOST_DUMMIES:
+        return "left out", "it looks like an ID, and repeats: do the rows come in groups?"
+    if numeric and distinct > 1 and not named_like_an_id:  # a column of 1 or nothing is a tick box
         return "number", "standardized" + (f"; {missing} missing, filled in and recorded" if missing else "")
     if column.dtype.kind == "M" or _seldom_repeats(column):
         return "left out", f"{distinct} different values, like names, dates or notes"
