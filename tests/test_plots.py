@@ -153,3 +153,11 @@ def test_a_class_keeps_its_color_where_another_is_absent():
     for picture in (both + one, plots.panels({"both": both, "one": one}), frame):
         last = picture.figure().axes[-1].collections[-1]
         assert mpl.colors.same_color(last.get_facecolor()[0, :3], ORANGE)
+
+
+def test_a_color_stands_for_one_series_throughout_a_figure():
+    table = pd.DataFrame({"a": [1, 2], "b": [2, 3], "c": [3, 4]})
+    pictures = {1: table[["a", "b"]], 2: table[["c", "a"]], 3: table["b"] * 2}
+    axes = plots.panels({title: plots.curves(data) for title, data in pictures.items()}).figure().axes
+    a, b, c, a_again, unnamed = (line.get_color() for ax in axes for line in ax.lines)
+    assert a == a_again and len({a, b, c, unnamed}) == 4

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from lib.optimize import Ascent
 from lib.plots.picture import Picture
-from lib.plots.style import GRAY, GREEN, INK, PURPLE, RED, add_to_legend
+from lib.plots.style import GRAY, GREEN, INK, PURPLE, RED, TAG, add_to_legend
 
 
 def steps(path: Sequence[float], values: Sequence[float]) -> Picture:
@@ -52,16 +52,16 @@ def line_search(f: Callable[[float], float], climb: Ascent, step: int, alpha: fl
     def draw(ax: Axes) -> None:
         ax.plot(ahead, heights, color=PURPLE)
         for share, color, dashes, name in [
-            (1, GRAY, ":", "the slope's promise"),
+            (1, RED, ":", "the slope's promise"),
             (alpha, GREEN, "--", "our demand"),
         ]:
             (line,) = ax.plot(ahead, value + share * slope * (ahead - x), color=color, ls=dashes, lw=1.3)
             add_to_legend(ax, line, name)
         ax.plot(x, value, "o", color=INK, markersize=5)
-        add_to_legend(ax, ax.plot(*trials[:-1].T, "X", color=RED, ms=9, mec="white", mew=0.5)[0], "rejected")
+        add_to_legend(ax, ax.plot(*trials[:-1].T, "X", color=GRAY, ms=9, mec="white", mew=0.5)[0], "rejected")
         add_to_legend(ax, ax.plot(*trials[-1], "o", color=GREEN, ms=8, mec="white")[0], "accepted")
         for number, trial in numbered:
-            ax.annotate(str(number), trial, (0, -16), textcoords="offset points", ha="center")
+            ax.annotate(str(number), trial, (0, -16), textcoords="offset points", ha="center", bbox=TAG)
         ax.set_ylim(low - 0.08 * (high - low), high + 0.15 * (high - low))
         ax.ticklabel_format(useOffset=False)
         ax.locator_params(nbins=5)

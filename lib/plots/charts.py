@@ -13,15 +13,15 @@ from lib.arrays import Column
 from lib.plots.picture import Picture
 from lib.plots.style import (
     BLUE,
+    CLASS_COLORS,
     FAINT,
     GRAY,
     INK,
     ORANGE,
     PURPLE,
-    SERIES_DASHES,
     TAG,
     add_to_legend,
-    colors,
+    series_look,
     tint,
 )
 
@@ -37,22 +37,23 @@ def curves(
     <Picture>
     """
     single, frame = isinstance(table, pd.Series), pd.DataFrame(table).copy()
+    names = ("",) if single else tuple(map(str, frame))
 
     def draw(ax: Axes) -> None:
-        looks = zip(frame.items(), colors(of_classes), cycle(SERIES_DASHES), cycle("osD^"))
-        for (name, values), color, dashes, marker in looks:
+        for name, (_, values), class_color in zip(names, frame.items(), cycle(CLASS_COLORS)):
             if faint:
                 ax.plot(values.dropna(), color=GRAY, linewidth=1, alpha=0.8, zorder=1)
                 continue
+            color, dashes, marker = series_look(ax, name)
+            color = class_color if of_classes else color
             marker = marker if len(frame) <= 30 and values.nunique() > 1 else ""
             (line,) = ax.plot(values.dropna(), color=color, linestyle=dashes, marker=marker, ms=3.5)
-            add_to_legend(ax, line, None if single else name)
+            add_to_legend(ax, line, name)
         if frame.index.dtype.kind == "i":
             ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
 
-    return Picture(
-        [draw], settings={"xlabel": table.index.name, "ylabel": ylabel or (table.name if single else None)}
-    )
+    settings = {"xlabel": table.index.name, "ylabel": ylabel or (table.name if single else None)}
+    return Picture([draw], settings=settings, series=() if faint else names)
 
 
 def dots(x: Column, y: Column) -> Picture:
@@ -79,16 +80,17 @@ def histograms(groups: Mapping[Any, Any], xlabel: str, bins: Any = 30) -> Pictur
     >>> histograms({"small": [1, 2, 2], "large": [2, 3, 4]}, "size")
     <Picture>
     """
-    samples = {name: pd.Series(np.array(values, float)).dropna() for name, values in groups.items()}
+    samples = {str(name): pd.Series(np.array(values, float)).dropna() for name, values in groups.items()}
     edges = np.histogram_bin_edges(np.concatenate(list(samples.values())), bins)
 
     def draw(ax: Axes) -> None:
-        for (name, values), color, dashes in zip(samples.items(), colors(), cycle(SERIES_DASHES)):
+        for name, values in samples.items():
+            color, dashes, _ = series_look(ax, name)
             shares = np.histogram(values, edges)[0] / max(len(values), 1)
             patch = ax.stairs(shares, edges, fill=True, fc=(color, 0.3), ec=color, lw=1.3, linestyle=dashes)
             add_to_legend(ax, patch, name)
 
-    return Picture([draw], settings={"xlabel": xlabel, "ylabel": "share"})
+    return Picture([draw], settings={"xlabel": xlabel, "ylabel": "share"}, series=tuple(samples))
 
 
 def bars(values: pd.Series, by_sign: bool = False) -> Picture:
@@ -129,19 +131,22 @@ def estimates(values: pd.Series | pd.DataFrame, standard_errors: Any, xlabel: st
         if frame.shape[1] > 1:
             standard_errors = standard_errors[frame.columns]
     errors, count = np.array(standard_errors, float).reshape(frame.shape), frame.shape[1]
+    names = tuple(map(str, frame)) if count > 1 else ("",)
 
     def draw(ax: Axes) -> None:
-        for j, (name, color, marker) in enumerate(zip(frame, colors(), cycle("osD^"))):
+        for j, name in enumerate(names):
+            color, _, marker = series_look(ax, name)
             heights = np.arange(len(frame)) + 0.7 * (j - (count - 1) / 2) / count
             bar = ax.errorbar(
-                frame[name], heights, xerr=2 * errors[:, j], fmt=marker, color=color, ms=5, lw=1.4
+                frame.iloc[:, j], heights, xerr=2 * errors[:, j], fmt=marker, color=color, ms=5, lw=1.4
             )
-            add_to_legend(ax, bar, name if count > 1 else None)
+            add_to_legend(ax, bar, name)
         _name_rows(ax, [str(name) for name in frame.index])
         ax.grid(axis="x", color=FAINT, linewidth=0.6)
 
     height = round(1.2 + len(frame) * (0.2 + 0.11 * count), 1)
-    return Picture([draw], size=(6.2, height), settings={"xlabel": f"{xlabel}, ± 2 standard errors"})
+    settings = {"xlabel": f"{xlabel}, ± 2 standard errors"}
+    return Picture([draw], size=(6.2, height), settings=settings, series=names)
 
 
 def band(x: Any, low: Any, high: Any, name: str = "") -> Picture:

@@ -1,7 +1,7 @@
 """A figure that has not been drawn yet, so that it can still be layered or put beside others."""
 
 from base64 import b64encode
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from io import BytesIO
 from typing import Any
@@ -41,13 +41,14 @@ class Picture:
     parts: list["Picture"] = field(default_factory=list)
     grid: dict[str, Any] = field(default_factory=dict)
     classes: frozenset[Any] = frozenset()  # of all its layers and panels, which must agree on their colors
+    series: tuple[str, ...] = ()  # the names of its curves, histograms and so on; "" for one with no name
 
     def __add__(self, other: "Picture") -> "Picture":
         if self.parts or other.parts:
             raise ValueError("Panels cannot be layered. Add to each picture before passing them to panels.")
         layers, backdrops = self.layers + other.layers, self.backdrops + other.backdrops
-        settings, classes = other.settings | self.settings, self.classes | other.classes
-        return replace(self, layers=layers, backdrops=backdrops, settings=settings, classes=classes)
+        both = replace(self, classes=classes_in([self, other]), series=self.series + other.series)
+        return replace(both, layers=layers, backdrops=backdrops, settings=other.settings | self.settings)
 
     def set(self, size: tuple[float, float] | None = None, **settings: Any) -> "Picture":
         """Return a copy with another size in inches, or a title, xlim or other Matplotlib axes setting.
@@ -70,8 +71,9 @@ class Picture:
         columns, share = self.grid.get("columns", 1), self.grid.get("share", False)
         cells = figure.add_gridspec(-(-len(parts) // columns), columns, width_ratios=self.grid.get("widths"))
         axes = [figure.add_subplot(cells[i], projection=part.projection) for i, part in enumerate(parts)]
+        series = list(dict.fromkeys(name for part in parts for name in part.series))
         for part, ax in zip(parts, axes):
-            vars(ax)["classes"] = self.classes
+            vars(ax).update(classes=self.classes, series=series)
             for layer in part.layers:
                 layer(ax)
             ax.set(**part.settings)
@@ -126,8 +128,12 @@ def panels(pictures: Mapping[Any, Picture], columns: int | None = None, share: b
     rows, width = -(-len(parts) // columns), PAGE_WIDTH / columns
     height = rows * (width - 0.12 if parts[0].equal else min(width + 0.1, 3.0)) + 0.55 + 0.6 * (rows - 1)
     height += 0.17 * rows * max(str(title).count("\n") for title in pictures)
-    grid, classes = {"columns": columns, "share": share}, frozenset().union(*(part.classes for part in parts))
-    return Picture(size=(PAGE_WIDTH, round(height, 1)), parts=parts, grid=grid, classes=classes)
+    grid = {"columns": columns, "share": share}
+    return Picture(size=(PAGE_WIDTH, round(height, 1)), parts=parts, grid=grid, classes=classes_in(parts))
+
+
+def classes_in(pictures: Iterable[Picture]) -> frozenset[Any]:
+    return frozenset().union(*(picture.classes for picture in pictures))
 
 
 def _with_palette(image: Image.Image) -> Image.Image:

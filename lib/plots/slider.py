@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from html import escape
 from typing import Any
 
-from lib.plots.picture import PIXELS_PER_INCH, Picture
+from lib.plots.picture import PIXELS_PER_INCH, Picture, classes_in
 
 # An inline handler runs wherever the HTML lands, and needs no id that two sliders could share.
 SHOW_FRAME = (
@@ -78,6 +78,6 @@ def slider(name: str, frames: Mapping[Any, Picture], alt: str, start: Any = None
     if not frames or (start is not None and start not in frames):
         raise ValueError(f"A slider needs frames, and must start at one of them; got start={start!r}.")
     first = 0 if start is None else list(frames).index(start)
-    classes = frozenset().union(*(picture.classes for picture in frames.values()))
+    classes = classes_in(frames.values())
     alike = {str(value): replace(picture, classes=classes) for value, picture in frames.items()}
     return Slider(name, alike, alt, first)

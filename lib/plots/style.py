@@ -1,6 +1,5 @@
 """One look for every figure. Colors are from Okabe and Ito's palette for color-blind readers."""
 
-from collections.abc import Iterator
 from itertools import cycle
 from typing import Any
 
@@ -16,6 +15,7 @@ CLASS_MARKERS = "o^sDvPX<>h*"
 # Blue and orange always mean classes, so methods and settings are drawn in other colors.
 SERIES_COLORS = [PURPLE, GREEN, RED, PINK, GRAY, INK]
 SERIES_DASHES: list[Any] = ["-", (0, (5, 1.5)), (0, (1.2, 1.2)), "-."]
+SERIES_MARKERS = "osD^"
 
 TAG = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": "none", "alpha": 0.9}  # behind a note
 
@@ -58,8 +58,14 @@ def class_name(ax: Axes, label: Any) -> Any:
     return f"class {label:+g}".replace("-", "−") if signed else label
 
 
-def colors(of_classes: bool = False) -> Iterator[str]:
-    return cycle(CLASS_COLORS if of_classes else SERIES_COLORS)
+def series_look(ax: Axes, name: str) -> tuple[str, Any, str]:
+    """The color, dashes and marker of a series, which stand for it alone throughout the figure."""
+    names = vars(ax)["series"]
+    named = [other for other in names if other]
+    rank = named.index(name) if name else 0
+    # A series with no name is not in the legend, so it must not wear a color that is.
+    color = SERIES_COLORS[(rank + (bool(name) and "" in names)) % len(SERIES_COLORS)]
+    return color, SERIES_DASHES[rank % len(SERIES_DASHES)], SERIES_MARKERS[rank % len(SERIES_MARKERS)]
 
 
 def tint(color: str, strength: float) -> str:
