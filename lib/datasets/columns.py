@@ -59,19 +59,16 @@ def as_features(
     {'mass': [2.5], 'count': [1234], 'sex': ['f']}
     """
     present = {name: cells[name][~cells[name].isin(NO_NUMBER)] for name in cells.columns if name not in text}
-    fitting = {name: marks for name, values in present.items() if (marks := _decimal_marks(values))}
+    units = {name: _usual_unit(values) for name, values in present.items()}
+    fitting = {name: marks for name in present if (marks := _decimal_marks(present[name], units[name]))}
     proven = {marks for marks in fitting.values() if len(marks) == 1}
     columns = {}
     for name in cells.columns:
         if name in fitting and (len(present[name]) or cells[name].isin(MISSING).all()):
-            values, marks = present[name], fitting[name]
-            if unit := _usual_unit(values):
-                values = values.str.removesuffix(unit).str.rstrip()
-            mark = marks if len(marks) == 1 else decimal or _settle_mark(values, proven, point_is_usual)
-            # The other mark is expected if it was asked for, is usual here, or is proven by another column.
-            expected = decimal or ("." if point_is_usual else min(proven - {mark}, default=mark))
-            if mark != expected and len(marks) == 1:
-                _refuse_thousandfold(values, expected)
+            values = (
+                present[name].str.removesuffix(units[name]).str.rstrip() if units[name] else present[name]
+            )
+            mark = _choose_mark(values, fitting[name], decimal, proven, point_is_usual)
             columns[name] = _numbers(values, mark)
         else:
             columns[name] = cells[name].astype("str").mask(cells[name].isin(MISSING))
@@ -84,12 +81,11 @@ def _usual_unit(values: pd.Series) -> str:
     return next((unit for unit, count in found.items() if 2 * count > len(values[:50])), "")
 
 
-def _decimal_marks(values: pd.Series) -> str:
+def _decimal_marks(values: pd.Series, unit: str) -> str:
     """Return the decimal marks under which all the values are numbers: none, if the column is text."""
     distinct = values.unique()
     if all(map(str.isdigit, distinct)) and max(map(len, distinct), default=0) > 15:
         return ""  # an ID whose last digits a float would lose
-    unit = _usual_unit(values)
     numbers = {mark: re.compile(rf"(?:{number.pattern})\s*{unit}") for mark, number in NUMBER.items()}
     if marks := "".join(mark for mark, number in numbers.items() if all(map(number.fullmatch, distinct))):
         return marks
@@ -104,11 +100,18 @@ def _decimal_marks(values: pd.Series) -> str:
     return ""
 
 
-def _settle_mark(values: pd.Series, proven: set[str], point_is_usual: bool) -> str:
-    """Choose the decimal mark of a column that fits both, from the rest of the file."""
+def _choose_mark(
+    values: pd.Series, fitting: str, asked: str | None, proven: set[str], point_is_usual: bool
+) -> str:
+    """Choose a column's decimal mark from those that fit it. `proven` holds what other columns require."""
+    if len(fitting) == 1:
+        expected = asked or ("." if point_is_usual else min(proven - {fitting}, default=fitting))
+        if fitting != expected:
+            _refuse_thousandfold(values, expected)
+        return fitting
     unclear = values[values.str.contains("[.,]")]
-    if unclear.empty:
-        return "."
+    if asked or unclear.empty:
+        return asked or "."
     if point_is_usual and "." in unclear.iloc[0]:
         proven = proven | {"."}
     if len(proven) != 1:
