@@ -28,12 +28,11 @@ def _verdict(column: pd.Series) -> tuple[str, str]:
         return "left out", "it is empty"
     if distinct == 1 and not missing:
         return "left out", "it has only one value"
-    if _is_an_id(column):
-        return "left out", "it looks like an ID"
-    named_like_an_id = ID_NAME.search(str(column.name))
-    if named_like_an_id and distinct > MOST_DUMMIES:
-        return "left out", "it looks like an ID, and repeats: do the rows come in groups?"
-    if numeric and distinct > 1 and not named_like_an_id:  # a column of 1 or nothing is a tick box
+    is_an_id = ID_NAME.search(str(column.name)) or _counts_the_rows(column)
+    if is_an_id and distinct > min(MOST_DUMMIES, column.count() / 4):  # a store_id of 1 to 5 is a category
+        repeats = ", and repeats: do the rows come in groups?" if distinct < column.count() else ""
+        return "left out", f"it looks like an ID{repeats}"
+    if numeric and distinct > 1 and not is_an_id:  # a column of 1 or nothing is a tick box
         return "number", "standardized" + (f"; {missing} missing, filled in and recorded" if missing else "")
     if column.dtype.kind == "M" or _seldom_repeats(column):
         return "left out", f"{distinct} different values, like names, dates or notes"
@@ -45,16 +44,14 @@ def _verdict(column: pd.Series) -> tuple[str, str]:
     )
 
 
-def _is_an_id(column: pd.Series) -> bool:
-    """Named like an ID and seldom repeated, or whole numbers that never repeat and seem to count the rows."""
-    present, name = column.dropna(), str(column.name)
-    if ID_NAME.search(name) and present.nunique() > len(present) / 4:
-        return True
+def _counts_the_rows(column: pd.Series) -> bool:
+    """Whole numbers that never repeat, and either run close together or are named like a serial number."""
+    present = column.dropna()
     if not pd.api.types.is_numeric_dtype(column) or not present.is_unique or len(present) < 20:
         return False
     numbers = present.astype(float)
-    counts_rows = SERIAL_NAME.search(name) or numbers.max() - numbers.min() < 1.5 * len(numbers)
-    return bool((numbers % 1 == 0).all() and counts_rows)
+    serial = SERIAL_NAME.search(str(column.name)) or numbers.max() - numbers.min() < 1.5 * len(numbers)
+    return bool((numbers % 1 == 0).all() and serial)
 
 
 def _seldom_repeats(column: pd.Series) -> bool:
