@@ -21,7 +21,7 @@ def run_chapter(table, label, folder, group=None, in_time_order=False):
     ]
     names = {}
     for i, cell in enumerate(cells):
-        exec(cell.replace("in_time_order = None, False", f"in_time_order = {group, in_time_order}"), names)
+        exec(cell.replace("group=None, in_time_order=False", f"{group=}, {in_time_order=}"), names)
         if i == 0:
             names.update(path=folder / "mine.csv", label=label)
     return names
@@ -79,11 +79,13 @@ def test_grouped_folds_do_not_follow_a_rotation_of_the_classes(tmp_path):
 
 def test_held_out_groups_are_whole_and_cover_the_classes():
     books = pd.Series(np.arange(160) // 10, name="book")
-    authors = books // 4
-    assert authors[preparation.hold_out(authors, books)].tolist() == np.arange(4).repeat(10).tolist()
-    assert preparation.hold_out(authors, books, in_time_order=True).tolist() == list(range(120, 160))
+    X, authors = books.to_frame(), books // 4
+    assert authors[preparation.Split(X, authors, "book").test].tolist() == np.arange(4).repeat(10).tolist()
+    assert preparation.Split(X, authors, "book", in_time_order=True).test.tolist() == list(range(120, 160))
     with pytest.raises(ValueError, match="'book' has 4 groups"):
-        preparation.hold_out(authors, authors)
+        preparation.Split(X // 4, authors, "book")
+    with pytest.raises(ValueError, match="group.*'book'.*'Book'"):
+        preparation.Split(X, authors, "Book")
 
 
 def test_new_rows_are_classified_as_the_chapter_says(tmp_path):
@@ -195,9 +197,10 @@ def test_a_logarithm_is_taken_inside_the_step_in_any_unit(unit):
 def test_rows_in_time_order_are_validated_and_tested_in_runs(tmp_path):
     names = run_chapter(messy(200), "band", tmp_path, in_time_order=True)
     assert names["X_test"].index.tolist() == list(range(150, 200))
-    assert next(names["folds"].split(names["X_train"]))[1].tolist() == list(range(30))
+    assert next(names["split"].folds.split(names["X_train"]))[1].tolist() == list(range(30))
 
 
 def test_rows_that_share_an_index_cannot_be_held_out():
+    y = pd.concat([pd.Series(list("abab"))] * 2)
     with pytest.raises(ValueError, match="reset_index"):
-        preparation.hold_out(pd.concat([pd.Series(list("abab"))] * 2))
+        preparation.Split(y.to_frame(), y)

@@ -1,7 +1,8 @@
 """Get a raw table ready for the models, as chapter 14 does."""
 
+from lib.preparation.labels import class_sizes
 from lib.preparation.plan import review
-from lib.preparation.rows import class_sizes, hold_out
+from lib.preparation.split import Split
 from lib.preparation.step import preparer
 
-__all__ = ["class_sizes", "hold_out", "preparer", "review"]
+__all__ = ["Split", "class_sizes", "preparer", "review"]

@@ -1,0 +1,97 @@
+"""Divide the rows into a test set and five folds, so that no part gives away another."""
+
+from collections.abc import Hashable
+
+import pandas as pd
+from sklearn.model_selection import BaseCrossValidator, KFold, PredefinedSplit
+
+from lib.inputs import check_choice
+
+FOLDS = 5
+FEWEST_GROUPS = 8  # two to test on, and enough left for the folds
+
+
+class Split:
+    """Hold out a quarter of the rows, and deal the rest into five folds.
+
+    By default the test set is a random quarter of each class, and a class of one or two rows stays wholly in
+    the training set. The folds are not stratified, because a rare class may have too few rows to go around.
+
+    Parameters
+    ----------
+    X, y : DataFrame and Series
+        The table and its labels.
+    group : optional
+        The column of X that says which rows belong together. A group is never divided.
+    in_time_order : bool
+        If the rows run from oldest to newest, hold out the latest, or the groups that begin latest. Without
+        groups, the folds are then five stretches of time. Later rows still help with earlier ones there, so
+        only the test set measures forecasting.
+
+    Attributes
+    ----------
+    train, test : Index
+        The rows of each set.
+    folds : splitter
+        The folds of the training set, to pass as `cv`.
+
+    Examples
+    --------
+    >>> X, y = pd.DataFrame({"x": range(8)}), pd.Series(list("aaaabbbb"))
+    >>> y[Split(X, y).test].tolist(), Split(X, y, in_time_order=True).test.tolist()
+    (['a', 'b'], [6, 7])
+    """
+
+    def __init__(
+        self, X: pd.DataFrame, y: pd.Series, group: Hashable = None, in_time_order: bool = False
+    ) -> None:
+        if not y.index.is_unique or not y.index.equals(X.index):
+            raise ValueError("X and y need one index with no repeats. Call reset_index(drop=True) on both.")
+        if group is not None:
+            check_choice("group", group, tuple(X.columns))
+        self.group, self._groups = group, y.index.to_series() if group is None else X[group]
+        if group is not None:
+            self.test = _some_groups(y, self._groups, in_time_order)
+        elif in_time_order:
+            self.test = y.index[-len(y) // 4 :]
+        else:
+            self.test = y.groupby(y).sample(frac=0.25, random_state=0).index
+        self.train = y.index.drop(self.test)
+        self.folds = self._deal(in_time_order)
+
+    def independent(self, rows: pd.Index) -> int:
+        """Count the independent examples in some rows. A group counts once, which errs toward caution.
+
+        Examples
+        --------
+        >>> X, y = pd.DataFrame({"patient": list(range(8)) * 3}), pd.Series(list("ab") * 12)
+        >>> split = Split(X, y, group="patient")
+        >>> len(split.test), split.independent(split.test)
+        (6, 2)
+        """
+        return int(self._groups.loc[rows].nunique())
+
+    def _deal(self, in_time_order: bool) -> BaseCrossValidator:
+        if self.group is None:
+            return KFold(FOLDS) if in_time_order else KFold(FOLDS, shuffle=True, random_state=0)
+        # Shuffled, because classes that take turns in the file would otherwise get a fold each.
+        groups = self._groups.loc[self.train]
+        shuffled = pd.Index(groups.drop_duplicates().sample(frac=1, random_state=0))
+        return PredefinedSplit(shuffled.get_indexer(groups) % FOLDS)
+
+
+def _some_groups(y: pd.Series, groups: pd.Series, latest: bool) -> pd.Index:
+    """The rows of a quarter of the groups."""
+    if groups.isna().any():
+        raise ValueError(f"{groups.isna().sum()} rows have no {groups.name!r}. Give every row a group.")
+    if groups.nunique() < FEWEST_GROUPS:
+        raise ValueError(
+            f"{groups.name!r} has {groups.nunique()} groups, and testing and validating on whole groups "
+            f"takes at least {FEWEST_GROUPS}."
+        )
+    labels = y.groupby(groups, sort=False).first()
+    if latest:
+        chosen = labels.index[-len(labels) // 4 :]
+    else:  # every fourth group, class by class, so that the test set has as many of the classes as it can
+        chosen = labels.sample(frac=1, random_state=0).sort_values(kind="stable").index[1::4]
+    return y.index[groups.isin(chosen)]
