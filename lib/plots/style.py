@@ -1,4 +1,4 @@
-"""One look for every figure. Colors are from Okabe and Ito's palette for color-blind readers."""
+"""One look for every figure. All but the purple are from Okabe and Ito's palette for color-blind readers."""
 
 from itertools import cycle
 from typing import Any
