@@ -199,7 +199,8 @@ def mark(x: Any, y: Any, name: str = "", size: float = 10, tags: Iterable[str] =
         ring.set_in_layout(False)  # unclipped and empty, it would count as lying in the corner of the figure
         add_to_legend(ax, ring, name)
         for tag, place in zip(tags, np.column_stack([x, y])):
-            ax.annotate(tag, place, (0, -17), textcoords="offset points", ha="center", bbox=TAG, zorder=9)
+            below = (0, -12 - size / 2)
+            ax.annotate(tag, place, below, textcoords="offset points", ha="center", bbox=TAG, zorder=9)
 
     return Picture([draw])
 

@@ -86,15 +86,19 @@ def color_histograms(images: Iterable[Array], histograms: Iterable[Array]) -> Pi
     """
     paints = (np.array(list(product(range(4), repeat=3))) + 0.5) / 4
 
+    tables = np.array(list(histograms))
+
     def bins(shares: Array) -> Picture:
         def draw(ax: Axes) -> None:
             ax.bar(range(64), shares, width=1, color=paints, edgecolor=GRAY, linewidth=0.3)
 
-        return Picture([draw], settings={"xlabel": "color bin", "ylabel": "share"})
+        return Picture(
+            [draw], settings={"xlabel": "color bin", "ylabel": "share", "ylim": (0, 1.05 * tables.max())}
+        )
 
     parts = [
         part
-        for image, shares in zip(images, histograms, strict=True)
+        for image, shares in zip(images, tables, strict=True)
         for part in (gallery([image]).parts[0], bins(shares))
     ]
     return Picture(size=(PAGE_WIDTH, len(parts)), parts=parts, grid={"columns": 2, "widths": [1, 3]})
