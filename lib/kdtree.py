@@ -4,6 +4,8 @@
 to each half. `_search` visits the nearer child first, and skips any box beyond the k-th best point so far.
 """
 
+from __future__ import annotations
+
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -15,65 +17,6 @@ from scipy import sparse
 from lib.arrays import Floats, Integers, Table
 from lib.inputs import as_points, as_training_points, check_columns, check_count
 from lib.search import in_order, reach
-
-
-@dataclass(eq=False)
-class Node:
-    """Some rows, the tightest box around their points, and two children unless it is a leaf.
-
-    Examples
-    --------
-    >>> KDTree([[0, 0], [2, 1]]).root.distance_to(np.array([5, 5]))
-    5.0
-    """
-
-    rows: Integers
-    low: Floats
-    high: Floats
-    depth: int
-    children: tuple["Node", ...] = ()
-
-    def distance_to(self, query: Floats) -> float:
-        """No point in the box can be nearer to the query than this."""
-        return float(np.linalg.norm(query - query.clip(self.low, self.high)))
-
-    def walk(self) -> Iterator["Node"]:
-        """This node and everything below it."""
-        yield self
-        for child in self.children:
-            yield from child.walk()
-
-
-@dataclass(frozen=True)
-class Step:
-    """One moment of a search: what was done at a node, and what is known afterward.
-
-    Attributes
-    ----------
-    node, box_distance
-        The node, and the distance from the query to its box.
-    action : "open", "measure" or "skip"
-        Go on to its children, measure a leaf's points, or pass the box by.
-    best : float
-        The k-th least distance so far, which is infinity until k points have been measured.
-    distances, rows : arrays
-        The k nearest points so far, and any that tie with the last.
-    computed : int
-        How many distances to points have been computed so far.
-
-    Examples
-    --------
-    >>> [step.action for step in KDTree([[0], [9]], leaf_size=1).replay([1])]
-    ['open', 'measure', 'skip']
-    """
-
-    node: Node
-    action: str
-    box_distance: float
-    best: float
-    distances: Floats
-    rows: Integers
-    computed: int
 
 
 class KDTree:
@@ -162,6 +105,65 @@ class KDTree:
             )
         check_columns(self.columns, X)
         return queries
+
+
+@dataclass(eq=False)
+class Node:
+    """Some rows, the tightest box around their points, and two children unless it is a leaf.
+
+    Examples
+    --------
+    >>> KDTree([[0, 0], [2, 1]]).root.distance_to(np.array([5, 5]))
+    5.0
+    """
+
+    rows: Integers
+    low: Floats
+    high: Floats
+    depth: int
+    children: tuple[Node, ...] = ()
+
+    def distance_to(self, query: Floats) -> float:
+        """No point in the box can be nearer to the query than this."""
+        return float(np.linalg.norm(query - query.clip(self.low, self.high)))
+
+    def walk(self) -> Iterator[Node]:
+        """This node and everything below it."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+@dataclass(frozen=True)
+class Step:
+    """One moment of a search: what was done at a node, and what is known afterward.
+
+    Attributes
+    ----------
+    node, box_distance
+        The node, and the distance from the query to its box.
+    action : "open", "measure" or "skip"
+        Go on to its children, measure a leaf's points, or pass the box by.
+    best : float
+        The k-th least distance so far, which is infinity until k points have been measured.
+    distances, rows : arrays
+        The k nearest points so far, and any that tie with the last.
+    computed : int
+        How many distances to points have been computed so far.
+
+    Examples
+    --------
+    >>> [step.action for step in KDTree([[0], [9]], leaf_size=1).replay([1])]
+    ['open', 'measure', 'skip']
+    """
+
+    node: Node
+    action: str
+    box_distance: float
+    best: float
+    distances: Floats
+    rows: Integers
+    computed: int
 
 
 def _dense(points: Table) -> Floats:

@@ -1,7 +1,16 @@
 """Gradient ascent: step uphill, and shorten any step that does not gain what the slope promised.
 
-From x, try the step t * slope. If it gains less than alpha * t * slope², multiply t by beta and try again.
-Stop where the slope is no steeper than epsilon.
+This is the whole rule. `gradient_ascent` adds checks and a record of the climb, and ends in the same place.
+
+>>> f, slope = (lambda x: x - x**4), (lambda x: 1 - 4 * x**3)
+>>> x, alpha, beta, epsilon = 0.0, 0.3, 0.5, 1e-6
+>>> while abs(slope(x)) > epsilon:
+...     t = 1.0
+...     while f(x + t * slope(x)) < f(x) + alpha * t * slope(x) ** 2:
+...         t *= beta
+...     x += t * slope(x)
+>>> print(f"{x:.5f} {gradient_ascent(f, slope).x:.5f}")
+0.62996 0.62996
 """
 
 from __future__ import annotations
