@@ -291,3 +291,12 @@ def test_the_decimal_mark_applies_only_to_a_workbooks_typed_cells(workbook):
 def test_a_stray_decimal_mark_is_refused_in_any_kind_of_file(read, content):
     with pytest.raises(ValueError, match="'x' has '4.1' in row 3"):
         read(content)
+
+
+def test_measurements_in_two_units_are_refused_and_seats_are_text(tmp_path):
+    path, numbers = tmp_path / "mine.csv", range(30)
+    pd.DataFrame({"mass": [f"{i} {'kg' if i % 2 else 'lb'}" for i in numbers], "y": "a"}).to_csv(path)
+    with pytest.raises(ValueError, match="mixes units: row 2 has '0 lb' and row 3 has '1 kg'"):
+        read_table(path, "y")
+    pd.DataFrame({"seat": [f"{i}{'ABC'[i % 3]}" for i in numbers], "y": "a"}).to_csv(path)
+    assert read_table(path, "y")[0]["seat"][1] == "1B"

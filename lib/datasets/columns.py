@@ -89,6 +89,7 @@ def _decimal_marks(values: pd.Series, unit: str) -> str:
     numbers = {mark: re.compile(rf"(?:{number.pattern})\s*{unit}") for mark, number in NUMBER.items()}
     if marks := "".join(mark for mark, number in numbers.items() if all(map(number.fullmatch, distinct))):
         return marks
+    _refuse_mixed_units(values)
     words = min((values[~values.str.fullmatch(number)] for number in numbers.values()), key=len)
     rare = len(words) <= max(2, len(values) / 20) and 2 * len(words) < len(values)
     placeholders = words.nunique() <= 3 and len(distinct) - words.nunique() > 10
@@ -98,6 +99,22 @@ def _decimal_marks(values: pd.Series, unit: str) -> str:
             f"unlike the rest: {len(words)}). Correct or empty the cell, or pass text={[values.name]}."
         )
     return ""
+
+
+def _refuse_mixed_units(values: pd.Series) -> None:
+    """Many numbers in two or three units are measurements. Seats such as 12A, and short lists, are text."""
+    distinct = values.drop_duplicates()
+    if len(distinct) > 20 and all(map(WITH_UNIT.fullmatch, distinct)):
+        units = distinct.str.extract(WITH_UNIT, expand=False).drop_duplicates()
+        if 1 < len(units) <= 3 and not units.str.isupper().all():
+            raise _mixed_units(values, *units.index[:2])
+
+
+def _mixed_units(values: pd.Series, row: int, other: int) -> ValueError:
+    return ValueError(
+        f"Column {values.name!r} mixes units: row {row} has {values[row]!r} and row {other} has "
+        f"{values[other]!r}. Write them all in one unit, or pass text={[values.name]}."
+    )
 
 
 def _choose_mark(
@@ -140,10 +157,7 @@ def _numbers(values: pd.Series, mark: str) -> pd.Series:
         has_unit = values.str.contains(units[0], regex=False)
         odd = values[~has_unit] if units == ["%"] else values[values.str.contains(units[1], regex=False)]
         if len(odd):
-            raise ValueError(
-                f"Column {values.name!r} mixes units: row {odd.index[0]} has {odd.iloc[0]!r} and row "
-                f"{has_unit.idxmax()} has {values[has_unit].iloc[0]!r}. Write them all in one unit."
-            )
+            raise _mixed_units(values, odd.index[0], values.index[has_unit][0])
     changes = {sign: "" for sign in used if not sign.isdigit() and sign not in "+-eE"}
     changes |= {mark: ".", "−": "-", "(": "-"}
     if not used <= set("0123456789+-eE" + mark.strip(",")):  # plain numbers, the usual case, skip this

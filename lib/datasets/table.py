@@ -49,7 +49,8 @@ def read_table(
     Returns
     -------
     X : DataFrame
-        The other columns, as numbers or strings, with NaN where a value is missing.
+        The other columns, as numbers or strings, with NaN where a value is missing. A unit that
+        the whole column shares is dropped, so "39.1 mm" is 39.1, and "5%" is 0.05.
     y : Series
         The labels as they were typed: strings, with no spaces around them.
 
