@@ -43,6 +43,17 @@ def check_columns(fitted: list[Any], X: Table) -> None:
         )
 
 
+def check_rows_match(X: Table, y: Column, name: str = "y") -> None:
+    """Rows are paired by position, so refuse pandas objects that hold the same ones in different orders."""
+    if not isinstance(X, pd.DataFrame) or not isinstance(y, pd.Series) or X.index.equals(y.index):
+        return
+    if len(X) == len(y) and X.index.isin(y.index).all() and y.index.isin(X.index).all():
+        raise ValueError(
+            f"X and {name} have the same index in different orders. If only one was sorted or shuffled, pass "
+            f"{name}.loc[X.index]. If they already match row by row, pass {name}.to_numpy()."
+        )
+
+
 def as_points(X: Table) -> Points:
     """Return X as finite float64 rows, without a copy where none is needed."""
     points = _as_numbers(X)

@@ -12,13 +12,12 @@ This is the whole rule. The classes below add checks, ties and speed, and give t
 from typing import Self
 
 import numpy as np
-from sklearn.base import RegressorMixin
 from sklearn.utils import check_random_state
 
 from lib import ties
 from lib.arrays import Array, Column, Floats, Integers, Table
 from lib.inputs import as_labels, as_targets, check_choice, check_count
-from lib.model import Classifier, Model
+from lib.model import Classifier, Model, Regressor
 from lib.search import Index, Neighbors
 
 
@@ -124,7 +123,7 @@ class KNNClassifier(Classifier, KNN):
         return votes, ties.winners(votes, tie_breaker, near.metric)
 
 
-class KNNRegressor(RegressorMixin, KNN):
+class KNNRegressor(Regressor, KNN):
     """Predict the mean target of the k nearest training points.
 
     The parameters, and the sharing of votes at the k-th distance, are those of `KNNClassifier`.

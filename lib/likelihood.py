@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from lib.arrays import Column, Table
 from lib.ballots import Ballot, Ballots
-from lib.inputs import as_labels, as_training_points, check_count
+from lib.inputs import as_labels, as_training_points, check_count, check_rows_match
 
 
 class LogLikelihood:
@@ -33,6 +33,7 @@ class LogLikelihood:
     """
 
     def __init__(self, X: Table, y: Column, k: int | None = None) -> None:
+        check_rows_match(X, y)
         points = as_training_points(X)
         if k is not None:
             check_count("k", k, points.shape[0])
@@ -46,7 +47,12 @@ class LogLikelihood:
         return self.evaluate(lam)[1]
 
     def parts(self, lam: ArrayLike) -> tuple[Any, Any]:
-        """Two convex functions whose difference is ℓ: Σ log (classmates' weight) and Σ log (all weight)."""
+        """Two convex functions whose difference is ℓ: Σ log (classmates' weight) and Σ log (all weight).
+
+        >>> A, B = LogLikelihood([[0], [1], [5], [6]], list("aabb")).parts(0)  # one classmate in three voters
+        >>> print(f"{A:.3f} {B / np.log(3):.3f}")
+        0.000 4.000
+        """
         value, _, classmates = self.evaluate(lam)
         return classmates, classmates - value
 

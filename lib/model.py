@@ -1,12 +1,19 @@
 """What the four models share: how they accept training data and queries, in scikit-learn's manner."""
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from lib.arrays import Column, Points, Table
-from lib.inputs import as_labels, as_points, as_training_points, check_columns, check_comparable
+from lib.inputs import (
+    as_labels,
+    as_points,
+    as_training_points,
+    check_columns,
+    check_comparable,
+    check_rows_match,
+)
 
 
 class Model(BaseEstimator):
@@ -15,6 +22,7 @@ class Model(BaseEstimator):
     def _training_points(self, X: Table, y: Column) -> Points:
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+        check_rows_match(X, y)
         points = as_training_points(X)
         validate_data(self, X if hasattr(X, "columns") else points, skip_check_array=True)
         self._columns = list(getattr(X, "columns", []))  # scikit-learn remembers only names that are text
@@ -42,7 +50,17 @@ class Classifier(ClassifierMixin, Model):
 
     def score(self, X: Table, y: Column, sample_weight: Column = None) -> float:
         """Return the share of right answers. Unlike scikit-learn's, it takes any labels that `fit` does."""
+        check_rows_match(X, y)
         predicted = self.predict(X)
         classes, labels = as_labels(y, len(predicted))
         check_comparable(classes, predicted)
         return float(np.average(predicted == classes[labels], weights=sample_weight))
+
+
+class Regressor(RegressorMixin, Model):
+    """The base of the regressor."""
+
+    def score(self, X: Table, y: Column, sample_weight: Column = None) -> float:
+        """Return R², which is 1 for perfect predictions and 0 for always predicting the mean of y."""
+        check_rows_match(X, y)
+        return float(super().score(X, y, sample_weight))

@@ -22,7 +22,7 @@ from sklearn.utils import _safe_indexing as take_rows
 from sklearn.utils import indexable
 
 from lib.arrays import Array, Column, Floats, Integers, Points, Table
-from lib.inputs import as_labels, as_points, as_targets, check_count, numbered_as
+from lib.inputs import as_labels, as_points, as_targets, check_count, check_rows_match, numbered_as
 from lib.knn import KNNClassifier, KNNRegressor
 from lib.progress import Progress
 from lib.search import Neighbors
@@ -59,9 +59,9 @@ def error_curve(
     """
     steps, knn = _take_apart(model)
     sizes = _ascending(ks)
-    if steps is None:
-        X = as_points(X)
-    X, groups = indexable(X, groups)
+    check_rows_match(X, y)
+    check_rows_match(X, groups, "groups")
+    given, (X, groups) = X, indexable(as_points(X) if steps is None else X, groups)
     n = np.shape(X)[0]
     classifying = isinstance(knn, KNNClassifier)
     # Positions in the sorted classes vote exactly as the classes would.
@@ -74,7 +74,7 @@ def error_curve(
     else:
         total, tested = np.zeros(len(sizes)), 0
         with Progress(n, folds=splitter.get_n_splits(X, truth, groups)) as progress:
-            for kept, hidden in splitter.split(X, truth, groups):
+            for kept, hidden in splitter.split(given, truth, groups):
                 X_kept, X_hidden = take_rows(X, kept), take_rows(X, hidden)
                 if steps is not None:
                     prepare = clone(steps)

@@ -3,6 +3,7 @@
 import pickle
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,15 @@ from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, parametrize_with_checks
 
-from lib import KNNClassifier, KNNRegressor, NearestCentroid, WeightedKNNClassifier, datasets
+from lib import (
+    KNNClassifier,
+    KNNRegressor,
+    LogLikelihood,
+    NearestCentroid,
+    WeightedKNNClassifier,
+    datasets,
+    error_curve,
+)
 
 DEFAULTS = [NearestCentroid(), KNNClassifier(), KNNRegressor(), WeightedKNNClassifier()]
 CLASSIFIERS = [NearestCentroid(), KNNClassifier(k=1), WeightedKNNClassifier(bandwidth=1)]
@@ -222,3 +231,13 @@ def test_other_numbered_columns_are_refused():
 def test_text_labels_are_not_scored_against_numbers(model):
     with pytest.raises(ValueError, match="like 0 and the predicted ones like '0'"):
         model.fit(column(0, 1), ["0", "1"]).score(column(0, 1), [0, 1])
+
+
+def test_a_table_sorted_without_its_labels_is_refused():
+    X, y = datasets.load("mixture")
+    ordered, fitted = X.sort_values("x1"), (KNNClassifier().fit(X, y), KNNRegressor().fit(X, y))
+    curve = partial(error_curve, KNNClassifier(), ks=[5])
+    for use in (NearestCentroid().fit, LogLikelihood, curve, *(model.score for model in fitted)):
+        with pytest.raises(ValueError, match="same index in different orders"):
+            use(ordered, y)
+    assert curve(ordered, y.loc[ordered.index])[5] == curve(X, y)[5]

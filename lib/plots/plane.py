@@ -11,7 +11,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.lines import Line2D
 
 from lib.arrays import Array, Column, Floats, Table
-from lib.inputs import as_labels
+from lib.inputs import as_labels, check_rows_match
 from lib.plots.picture import SQUARE, Layer, Picture
 from lib.plots.style import BLUE, GRAY, INK, ORANGE, add_to_legend, class_looks, class_name, tint
 
@@ -36,6 +36,7 @@ def classes(X: Table, y: Column = None, sizes: Any = None, opacity: Any = 0.9) -
     <Picture>
     """
     points = np.array(X, float)
+    check_rows_match(X, y)
     names, codes = as_labels([""] * len(X) if y is None else y, len(X))
     labels = names[codes]
     area = np.broadcast_to(np.clip(330 / len(points) ** 0.5, 2, 46) if sizes is None else sizes, len(points))
