@@ -161,3 +161,15 @@ def test_a_color_stands_for_one_series_throughout_a_figure():
     axes = plots.panels({title: plots.curves(data) for title, data in pictures.items()}).figure().axes
     a, b, c, a_again, unnamed = (line.get_color() for ax in axes for line in ax.lines)
     assert a == a_again and len({a, b, c, unnamed}) == 4
+
+
+def test_a_series_keeps_its_color_from_frame_to_frame():
+    table = pd.DataFrame({"train": [1, 2], "test": [2, 3]})
+    frames = plots.slider("n", {1: plots.curves(table), 2: plots.curves(table[["test"]])}, "Lines.").frames
+    assert len({frame.figure().axes[0].lines[-1].get_color() for frame in frames.values()}) == 1
+
+
+@pytest.mark.parametrize(("names", "shown"), [(["dog", "cat"], ["dog", "cat"]), (["cat", "dog"], [])])
+def test_a_panel_borrows_its_neighbors_row_names_only_if_they_are_its_own(names, shown):
+    pictures = {1: plots.bars({"cat": 9, "dog": 2}), 2: plots.bars(pd.Series([8, 1], names))}
+    assert [tick.get_text() for tick in plots.panels(pictures).figure().axes[1].get_yticklabels()] == shown

@@ -29,13 +29,17 @@ from lib.plots.style import (
 def curves(
     table: pd.Series | pd.DataFrame, ylabel: str | None = None, faint: bool = False, of_classes: bool = False
 ) -> Picture:
-    """Draw a Series, or each column of a DataFrame, against its index. `faint` draws thin, unnamed lines.
+    """Draw a Series, or each column of a DataFrame, against its index.
+
+    Only a DataFrame's curves get a legend and different colors. `faint` draws thin gray lines instead.
+    `of_classes` uses the class colors, for columns that stand for the classes in their sorted order.
 
     Examples
     --------
     >>> curves(pd.Series({1: 0.2, 3: 0.1, 5: 0.15}, name="error rate").rename_axis("k"))
     <Picture>
     """
+    table = table if isinstance(table, pd.DataFrame) else pd.Series(table, dtype=float)
     single, frame = isinstance(table, pd.Series), pd.DataFrame(table).copy()
     names = ("",) if single else tuple(map(str, frame))
 
@@ -101,6 +105,7 @@ def bars(values: pd.Series, by_sign: bool = False) -> Picture:
     >>> bars(pd.Series({"the": 9, "of": 4}, name="count"))
     <Picture>
     """
+    values = pd.Series(values)
     names, lengths = [str(name) for name in values.index], values.to_numpy(float, copy=True)
 
     def draw(ax: Axes) -> None:

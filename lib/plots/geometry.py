@@ -78,6 +78,8 @@ def hyperplane_3d(model: NearestCentroid, X: Table, y: Column, turn: float = 0) 
     <Picture>
     """
     points, labels, means = np.array(X, float), np.array(y), model.centroids_.copy()
+    if means.shape != (2, 3):
+        raise ValueError(f"This needs 2 classes and 3 features; got {len(means)} and {means.shape[1]}.")
     middle, w = means.mean(axis=0), means[1] - means[0]
     # The plane is edge on when the line of sight is perpendicular to w.
     rise = np.clip(-np.tan(TILT) * w[2] / np.hypot(w[0], w[1]), -1, 1)

@@ -1,7 +1,7 @@
 """A figure that has not been drawn yet, so that it can still be layered or put beside others."""
 
 from base64 import b64encode
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from io import BytesIO
 from typing import Any
@@ -22,7 +22,7 @@ SQUARE, WIDE, PAGE_WIDTH = (5.2, 5.0), (6.2, 3.7), 7.2
 
 @dataclass(repr=False)
 class Picture:
-    """A figure, kept as the list of things to draw.
+    """A figure, kept as the list of things to draw. In a sum, the left picture's size and settings win.
 
     Examples
     --------
@@ -47,8 +47,14 @@ class Picture:
         if self.parts or other.parts:
             raise ValueError("Panels cannot be layered. Add to each picture before passing them to panels.")
         layers, backdrops = self.layers + other.layers, self.backdrops + other.backdrops
-        both = replace(self, classes=classes_in([self, other]), series=self.series + other.series)
+        both = self.keyed_like([self, other])
         return replace(both, layers=layers, backdrops=backdrops, settings=other.settings | self.settings)
+
+    def keyed_like(self, pictures: Collection["Picture"]) -> "Picture":
+        """Return a copy that knows the classes and series of all the pictures, so that their colors agree."""
+        classes = frozenset().union(*(picture.classes for picture in pictures))
+        series = dict.fromkeys(name for picture in pictures for name in picture.series)
+        return replace(self, classes=classes, series=tuple(series))
 
     def set(self, size: tuple[float, float] | None = None, **settings: Any) -> "Picture":
         """Return a copy with another size in inches, or a title, xlim or other Matplotlib axes setting.
@@ -60,7 +66,11 @@ class Picture:
         return replace(self, size=size or self.size, settings=self.settings | settings, parts=parts)
 
     def figure(self) -> Figure:
-        """Draw the picture as a Matplotlib figure, to change or to `savefig`."""
+        """Draw the picture as a Matplotlib figure, to change or to `savefig`.
+
+        >>> Picture().set(title="Empty").figure().axes[0].get_title()
+        'Empty'
+        """
         with mpl.rc_context(SETTINGS):
             figure = self._draw()
             figure.draw_without_rendering()  # ticks are made on demand, and must be made in our style
@@ -71,9 +81,8 @@ class Picture:
         columns, share = self.grid.get("columns", 1), self.grid.get("share", False)
         cells = figure.add_gridspec(-(-len(parts) // columns), columns, width_ratios=self.grid.get("widths"))
         axes = [figure.add_subplot(cells[i], projection=part.projection) for i, part in enumerate(parts)]
-        series = list(dict.fromkeys(name for part in parts for name in part.series))
         for part, ax in zip(parts, axes):
-            vars(ax).update(classes=self.classes, series=series)
+            vars(ax).update(classes=self.classes, series=self.series)
             for layer in part.layers:
                 layer(ax)
             ax.set(**part.settings)
@@ -119,8 +128,8 @@ def panels(pictures: Mapping[Any, Picture], columns: int | None = None, share: b
     >>> plots.panels({name: plots.classes(*datasets.load(name)) for name in ["skewed", "mixture"]})
     <Picture: skewed | mixture>
     """
-    if not pictures:
-        raise ValueError("There are no pictures to put in panels.")
+    if not isinstance(pictures, Mapping) or not pictures:
+        raise ValueError("panels needs a dictionary of titles and pictures, and got no pictures by title.")
     if any(picture.parts for picture in pictures.values()):
         raise ValueError("A picture that has panels of its own cannot go in a panel. Use a slider.")
     parts = [picture.set(title=str(title)) for title, picture in pictures.items()]
@@ -129,11 +138,7 @@ def panels(pictures: Mapping[Any, Picture], columns: int | None = None, share: b
     height = rows * (width - 0.12 if parts[0].equal else min(width + 0.1, 3.0)) + 0.55 + 0.6 * (rows - 1)
     height += 0.17 * rows * max(str(title).count("\n") for title in pictures)
     grid = {"columns": columns, "share": share}
-    return Picture(size=(PAGE_WIDTH, round(height, 1)), parts=parts, grid=grid, classes=classes_in(parts))
-
-
-def classes_in(pictures: Iterable[Picture]) -> frozenset[Any]:
-    return frozenset().union(*(picture.classes for picture in pictures))
+    return Picture(size=(PAGE_WIDTH, round(height, 1)), parts=parts, grid=grid).keyed_like(parts)
 
 
 def _with_palette(image: Image.Image) -> Image.Image:
@@ -182,7 +187,10 @@ def _finish(part: Picture, ax: Axes) -> None:
 def _drop_repeated_labels(ax: Axes, left: Axes | None, below: list[Any], share: bool) -> None:
     if left is not None and ax.get_ylabel() == left.get_ylabel():
         ax.yaxis.label.set_visible(False)
-        ax.tick_params(labelleft=not share)
+        ticks, ticks_on_left = (
+            a.yaxis.get_major_formatter().format_ticks([*a.get_yticks()]) for a in (ax, left)
+        )
+        ax.tick_params(labelleft=not share or ticks != ticks_on_left)  # rows of a bar chart have names
     if below and ax.get_xlabel() == below[0].get_xlabel():
         ax.xaxis.label.set_visible(False)
 

@@ -1,11 +1,11 @@
 """Leaf through pictures drawn in advance, so that the built page needs no Python behind it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from lib.plots.picture import PIXELS_PER_INCH, Picture, classes_in
+from lib.plots.picture import PIXELS_PER_INCH, Picture
 
 # An inline handler runs wherever the HTML lands, and needs no id that two sliders could share.
 SHOW_FRAME = (
@@ -75,9 +75,8 @@ def slider(name: str, frames: Mapping[Any, Picture], alt: str, start: Any = None
     >>> plots.slider("n", frames, alt="A growing sample.")
     <Slider over n: 10, 100>
     """
-    if not frames or (start is not None and start not in frames):
-        raise ValueError(f"A slider needs frames, and must start at one of them; got start={start!r}.")
+    if not isinstance(frames, Mapping) or not frames or (start is not None and start not in frames):
+        raise ValueError(f"A slider needs frames in a dictionary, and starts at one; got start={start!r}.")
     first = 0 if start is None else list(frames).index(start)
-    classes = classes_in(frames.values())
-    alike = {str(value): replace(picture, classes=classes) for value, picture in frames.items()}
+    alike = {str(value): picture.keyed_like(frames.values()) for value, picture in frames.items()}
     return Slider(name, alike, alt, first)
