@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lib import datasets, plots, preparation
+from lib import KNNClassifier, datasets, error_curve, plots, preparation
 
 CHAPTER = Path(__file__).parent.parent / "book" / "14-your-own-data.ipynb"
 
@@ -204,3 +204,39 @@ def test_rows_that_share_an_index_cannot_be_held_out():
     y = pd.concat([pd.Series(list("abab"))] * 2)
     with pytest.raises(ValueError, match="reset_index"):
         preparation.Split(y.to_frame(), y)
+
+
+@pytest.mark.parametrize("name", ["ill", "sick"])
+@pytest.mark.parametrize(("rare", "held_out"), [(1, 0), (3, 1)])
+def test_a_rare_class_gives_its_share_of_groups_however_it_is_spelled(name, rare, held_out):
+    X = pd.DataFrame({"who": np.arange(41).repeat(5)})
+    y = pd.Series(np.where(X["who"] < rare, name, "normal"))
+    assert (y[preparation.Split(X, y, "who").test] == name).sum() == 5 * held_out
+
+
+def test_grouped_folds_refuse_rows_that_they_were_not_dealt_from():
+    X, y = datasets.load("iris")
+    split = preparation.Split(X.assign(batch=np.arange(150) // 5), y, "batch")
+    for rows in (X.index, split.train[::-1]):
+        with pytest.raises(ValueError, match=r"X.loc\[split.train\]"):
+            error_curve(KNNClassifier(), X.loc[rows], y[rows], [1], cv=split.folds)
+
+
+def test_a_split_names_the_setting_that_it_cannot_use():
+    X, y = datasets.load("iris")
+    with pytest.raises(TypeError, match="name of a column"):
+        preparation.Split(X, y, group=y)
+    with pytest.raises(ValueError, match="Sort the rows"):
+        preparation.Split(X, y, in_time_order="date")
+
+
+@pytest.mark.parametrize("name", ["patient_id", "Patient No", "PATIENTID"])
+@pytest.mark.parametrize("people", [15, 40])
+def test_the_plan_asks_about_groups_when_an_id_repeats(name, people):
+    plan = preparation.review(pd.DataFrame({name: np.arange(people).repeat(14), "age": 30}))
+    assert plan["how or why"].str.contains("groups").tolist() == [True, False]
+
+
+def test_an_unused_category_is_not_a_class():
+    with pytest.raises(ValueError, match="same label"):
+        preparation.class_sizes(pd.Series(pd.Categorical(["a"] * 20, ["a", "b"])))

@@ -13,7 +13,8 @@ def class_sizes(y: pd.Series) -> pd.Series:
     >>> class_sizes(pd.Series(list("abb") * 6)).to_dict()
     {'b': 12, 'a': 6}
     """
-    sizes = y.value_counts()
+    y = pd.Series(y)
+    sizes = y.value_counts().loc[lambda count: count > 0]  # a categorical also lists its unused classes
     if len(sizes) < 2:
         raise ValueError(f"Every row of {y.name!r} has the same label, so there is nothing to predict.")
     if len(sizes) > MOST_CLASSES or (len(sizes) > 10 and len(sizes) > len(y) / 3):

@@ -18,7 +18,11 @@ def review(X: pd.DataFrame) -> pd.DataFrame:
     >>> review(X)["use"].to_dict()
     {'id': 'left out', 'age': 'number', 'job': 'category'}
     """
-    return pd.DataFrame([_verdict(column) for _, column in X.items()], X.columns, ["use", "how or why"])
+    X, lines = pd.DataFrame(X), []
+    for _, column in X.items():
+        use, reason = _verdict(column)
+        lines.append((use, f"{reason}; do the rows come in groups?" if _may_name_groups(column) else reason))
+    return pd.DataFrame(lines, X.columns, ["use", "how or why"])
 
 
 def _verdict(column: pd.Series) -> tuple[str, str]:
@@ -30,8 +34,7 @@ def _verdict(column: pd.Series) -> tuple[str, str]:
         return "left out", "it has only one value"
     is_an_id = ID_NAME.search(str(column.name)) or _counts_the_rows(column)
     if is_an_id and distinct > min(MOST_DUMMIES, column.count() / 4):  # a store_id of 1 to 5 is a category
-        repeats = ", and repeats: do the rows come in groups?" if distinct < column.count() else ""
-        return "left out", f"it looks like an ID{repeats}"
+        return "left out", "it looks like an ID"
     if numeric and distinct > 1 and not is_an_id:  # a column of 1 or nothing is a tick box
         return "number", "standardized" + (f"; {missing} missing, filled in and recorded" if missing else "")
     if column.dtype.kind == "M" or _seldom_repeats(column):
@@ -42,6 +45,12 @@ def _verdict(column: pd.Series) -> tuple[str, str]:
     return "category", f"dummy variables for {how}" + (
         f"; {missing} missing, a category of their own" if missing else ""
     )
+
+
+def _may_name_groups(column: pd.Series) -> bool:
+    """Named like an ID or a serial number, and yet it repeats."""
+    named = ID_NAME.search(str(column.name)) or SERIAL_NAME.search(str(column.name))
+    return bool(named and 1 < column.nunique() < column.count())
 
 
 def _counts_the_rows(column: pd.Series) -> bool:

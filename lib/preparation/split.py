@@ -1,10 +1,12 @@
 """Divide the rows into a test set and five folds, so that no part gives away another."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
+import numpy as np
 import pandas as pd
 from sklearn.model_selection import BaseCrossValidator, KFold, PredefinedSplit
 
+from lib.arrays import Array, Column, Table
 from lib.inputs import check_choice
 
 FOLDS = 5
@@ -12,7 +14,7 @@ FEWEST_GROUPS = 8  # two to test on, and enough left for the folds
 
 
 class Split:
-    """Hold out a quarter of the rows, and deal the rest into five folds.
+    """Hold out a quarter of the rows, or of the groups, and deal the rest into five folds.
 
     By default the test set is a random quarter of each class, and a class of one or two rows stays wholly in
     the training set. The folds are not stratified, because a rare class may have too few rows to go around.
@@ -33,7 +35,9 @@ class Split:
     train, test : Index
         The rows of each set.
     folds : splitter
-        The folds of the training set, to pass as `cv`.
+        The folds of the training set, to pass as `cv` along with ``X.loc[split.train]``.
+    group
+        As given.
 
     Examples
     --------
@@ -45,6 +49,12 @@ class Split:
     def __init__(
         self, X: pd.DataFrame, y: pd.Series, group: Hashable = None, in_time_order: bool = False
     ) -> None:
+        if not isinstance(X, pd.DataFrame) or not isinstance(y, pd.Series):
+            raise TypeError("X must be a DataFrame and y a Series, as read_table returns them.")
+        if not isinstance(group, Hashable):
+            raise TypeError('group takes the name of a column of X, as in group="patient", not its values.')
+        if in_time_order not in (True, False):
+            raise ValueError(f"in_time_order is True or False; got {in_time_order!r}. Sort the rows first.")
         if not y.index.is_unique or not y.index.equals(X.index):
             raise ValueError("X and y need one index with no repeats. Call reset_index(drop=True) on both.")
         if group is not None:
@@ -77,7 +87,23 @@ class Split:
         # Shuffled, because classes that take turns in the file would otherwise get a fold each.
         groups = self._groups.loc[self.train]
         shuffled = pd.Index(groups.drop_duplicates().sample(frac=1, random_state=0))
-        return PredefinedSplit(shuffled.get_indexer(groups) % FOLDS)
+        return _FoldsOfRows(pd.Series(shuffled.get_indexer(groups) % FOLDS, self.train))
+
+
+class _FoldsOfRows(PredefinedSplit):
+    """scikit-learn's splitter never looks at X, so given other rows it would quietly divide the groups."""
+
+    def __init__(self, folds: pd.Series) -> None:
+        super().__init__(folds)
+        self.folds = folds
+
+    def split(
+        self, X: Table = None, y: Column = None, groups: Column = None
+    ) -> Iterator[tuple[Array, Array]]:
+        rows = self.folds.index
+        if np.shape(X)[:1] != rows.shape or (isinstance(X, pd.DataFrame) and not X.index.equals(rows)):
+            raise ValueError("These folds are for the training rows in their own order: X.loc[split.train].")
+        return super().split()
 
 
 def _some_groups(y: pd.Series, groups: pd.Series, latest: bool) -> pd.Index:
@@ -92,6 +118,9 @@ def _some_groups(y: pd.Series, groups: pd.Series, latest: bool) -> pd.Index:
     labels = y.groupby(groups, sort=False).first()
     if latest:
         chosen = labels.index[-len(labels) // 4 :]
-    else:  # every fourth group, class by class, so that the test set has as many of the classes as it can
-        chosen = labels.sample(frac=1, random_state=0).sort_values(kind="stable").index[1::4]
+    else:  # those that come earliest in their own class, so that each class gives its share
+        shuffled = labels.sample(frac=1, random_state=0)
+        by_class = shuffled.groupby(shuffled)
+        place = (by_class.cumcount() + 0.5) / by_class.transform("size")
+        chosen = place.sort_values(kind="stable").index[: (len(labels) + 2) // 4]
     return y.index[groups.isin(chosen)]
