@@ -27,7 +27,8 @@ def arrows(ends: Mapping[str, Any], heads: bool = True) -> Picture:
             "color": INK,
             "linewidth": 1.8,
             "shrinkA": 0,
-            "shrinkB": 0,
+            "shrinkB": 3 if heads else 0,  # so that two heads at one point stay apart
+            "mutation_scale": 13,
         }
         ax.margins(0.12)
         for name, (tail, head) in pairs.items():
