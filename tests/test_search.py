@@ -108,3 +108,20 @@ def test_sparse_input_is_never_made_dense(job):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 200e6
+
+
+@pytest.mark.parametrize("search", ["tree", "brute"])
+def test_merged_copies_answer_more_queries_than_there_are_rows(search):
+    rng = np.random.default_rng(0)
+    X, queries = rng.integers(2, size=(400, 2)), rng.random((1000, 2))
+    model = KNNRegressor(search=search).fit(X, X @ [2, 1])
+    assert model.index_.copies is not None
+    assert_allclose(model.predict(queries), queries.round() @ [2, 1])
+
+
+def test_a_bad_query_among_copies_is_named_by_its_own_row():
+    X = np.tile([[1, 0], [0, 1], [1, 1]], (400, 1))
+    model = KNNRegressor(metric="cosine").fit(X, X[:, 0])
+    X[777] = 0
+    with pytest.raises(ValueError, match="Row 777"):
+        model.predict(X)

@@ -1,13 +1,14 @@
 """The training points, arranged for search."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
 
 from lib.arrays import Array, Floats, Integers, Points
-from lib.inputs import check_choice, check_count
+from lib.inputs import check_choice, check_count, numbered_as
 from lib.search.brute import BruteSearch
 from lib.search.copies import Copies, merge_copies
 from lib.search.distance import PARALLEL, in_order, stored_like, unit_rows
@@ -39,7 +40,8 @@ class Index:
     def map(self, summarize: Callable[[Neighbors], Array], queries: Points, k: int, width: int = 1) -> Array:
         """Summarize each query's neighbors in about `width` numbers."""
         merged = None if self.copies is None else merge_copies(queries)
-        parts = self.gather(summarize, queries if merged is None else queries[merged.first], k, width)
+        with nullcontext() if merged is None else numbered_as(merged.first):
+            parts = self.gather(summarize, queries if merged is None else queries[merged.first], k, width)
         result = np.empty((sum(len(part) for _, part in parts), *parts[0][1].shape[1:]), parts[0][1].dtype)
         for asked, part in parts:
             result[asked] = part
@@ -93,12 +95,12 @@ class Index:
     def _neighbors(
         self, queries: Points, asked: Integers, distances: Floats, found: Integers, leave_out: bool
     ) -> Neighbors:
-        rows, counts, own = found, None, asked
+        rows, counts = found, None
         if self.copies is not None:
-            rows, counts, own = self.copies.first[found], self.copies.counts[found], self.copies.group[asked]
+            rows, counts = self.copies.first[found], self.copies.counts[found]
         if not leave_out:
             return Neighbors(queries, asked, distances, rows, counts, self.metric)
-        is_own = found == own[:, None]
+        is_own = found == (asked if self.copies is None else self.copies.group[asked])[:, None]
         counts = None if counts is None else counts - is_own
         distances[is_own if counts is None else counts == 0] = np.inf
         order = np.arange(len(rows))[:, None], distances.argsort(axis=1, kind="stable")
