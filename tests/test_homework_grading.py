@@ -171,8 +171,9 @@ def test_a_wrong_folder_or_sheet_is_named(tmp_path):
 
 def test_sheets_hide_the_hidden_tests_and_only_the_named_sheet_is_written(tmp_path):
     solutions, blank = make_course(tmp_path)
-    assert "np.zeros(7)" not in nbformat.writes(blank)
-    nbformat.write(solutions, tmp_path / "solutions" / "30-extra.ipynb")
+    assert "np.ones(7)" in nbformat.writes(solutions) and "np.ones(7)" not in nbformat.writes(blank)
+    other = BOOK / "solutions" / "04-k-nearest-neighbors.ipynb"
+    (tmp_path / "solutions" / "30-extra.ipynb").write_bytes(other.read_bytes())
     run("sheets", "3", "--solutions", tmp_path / "solutions")
     assert [path.name for path in (tmp_path / "homework").iterdir()] == [SHEET]
 
@@ -223,3 +224,21 @@ def test_an_answer_with_no_check_is_named(tmp_path):
     nbformat.write(solutions, tmp_path / "solutions" / SHEET)
     with pytest.raises(ValueError, match="no graded cell follows the answer 'answer-3-1'"):
         run("sheets", "--solutions", tmp_path / "solutions")
+
+
+def test_a_failing_given_cell_is_noted_and_a_raw_copy_of_an_answer_does_not_run(tmp_path):
+    solutions, blank = make_course(tmp_path)
+    cell(blank, "given-3-0").source += "\nopen('not-here.txt')"
+    done = edited(blank, {"answer-3-1": cell(solutions, "answer-3-1").source})
+    old = nbformat.v4.new_raw_cell("w = b = None", metadata=cell(done, "answer-3-1").metadata)
+    done.cells.insert(done.cells.index(cell(done, "answer-3-1")) + 1, old)
+    nbformat.write(done, tmp_path / "done.ipynb")
+    row = grade(tmp_path / "done.ipynb", {"sheet": blank}, 30)
+    assert (row["exercise 1"], row["notes"]) == (1, ["given-3-0 raised FileNotFoundError"])
+
+
+def test_a_copied_sheet_is_refused_before_it_is_handed_out(tmp_path):
+    solutions, _ = make_course(tmp_path)
+    nbformat.write(solutions, tmp_path / "solutions" / "14-mine.ipynb")
+    with pytest.raises(ValueError, match="both have a cell named"):
+        run("sheets", "14", "--solutions", tmp_path / "solutions")

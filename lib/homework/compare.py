@@ -97,7 +97,8 @@ def show(value: Any) -> str:
     if isinstance(value, OneOf):
         return " or ".join(map(show, value.options))
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key!r}: {show(entry)}" for key, entry in list(value.items())[:12]) + "}"
+        entries = [f"{key!r}: {show(entry)}" for key, entry in list(value.items())[:LONGEST_SHOWN]]
+        return "{" + ", ".join(entries + ["…"] * (len(value) > LONGEST_SHOWN)) + "}"
     if isinstance(value, list):
         is_short = len(value) <= LONGEST_SHOWN
         entries = [*map(show, value)] if is_short else [*map(show, value[:4]), f"and {len(value) - 4} more"]

@@ -109,6 +109,9 @@ def execute(notebook: NotebookNode, timeout: int) -> list[str]:
         # nbgrader takes anything on stderr for a failure, even a warning from a right answer.
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+            # If the sheet's own code fails, the zeros that follow are not the student's doing.
+            if utils.is_locked(cell) and not utils.is_grade(cell):
+                notes += [f"{cell_name(cell)} raised {out.ename}" for out in cell.outputs if "ename" in out]
     return notes
 
 

@@ -16,7 +16,8 @@ from lib.homework.submissions import cell_name
 
 INSTRUCTIONS = """\
 **Save your work.** Binder forgets it after about ten idle minutes, so use *File › Download* often.
-To resume, upload that copy and run all its cells. To hand it in, save it and send the `.ipynb` file.
+To resume, upload that copy and run all its cells. To hand it in, restart the kernel, run all the cells
+once more and read the checks, and then save it and send the `.ipynb` file.
 
 Put your answers in place of the three dots, and run the check below each one.
 No check needs an earlier answer, so you can skip an exercise and come back."""
@@ -87,7 +88,7 @@ def read_sheets(
                 f"There is no sheet {name!r}. The sheets are {', '.join(p.stem for p in paths)}."
             )
     sheets = {}
-    for path in sum(named.values(), []) or paths:
+    for path in paths:  # all of them, because their cells must differ from those of the named ones
         try:
             sheets[path.stem] = blank_sheet(nbformat.read(path, as_version=4), hidden_tests)
         except (ValueError, RuntimeError, SyntaxError, nbformat.ValidationError) as error:
@@ -100,7 +101,7 @@ def read_sheets(
                     f"{homes[name]} and {stem} both have a cell named {name!r}, so the grader could not tell "
                     f"them apart. Move one out of {solutions}, or rename its cells."
                 )
-    return sheets
+    return {path.stem: sheets[path.stem] for path in sum(named.values(), []) or paths}
 
 
 def write_sheets(solutions: Path, names: Collection[str] = ()) -> list[Path]:

@@ -72,7 +72,10 @@ def restore(cells: list[NotebookNode], sheet: NotebookNode) -> tuple[NotebookNod
     missing, order = [name for name in locked_code if name not in handed_in], list(originals)
     notes = [f"restored {name}" for name in missing]
     notebook = nbformat.v4.new_notebook(metadata=deepcopy(sheet.metadata))
+    as_code = {cell.name for cell in cells if cell.cell_type == "code"}
     for cell in cells:
+        if cell.name in as_code and cell.cell_type != "code":
+            continue  # an old attempt, kept as a copy that does not run
         if cell.name in originals:
             while missing and order.index(missing[0]) < order.index(cell.name):
                 notebook.cells.append(deepcopy(originals[missing.pop(0)]))
