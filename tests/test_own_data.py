@@ -220,14 +220,18 @@ def test_grouped_folds_refuse_rows_that_they_were_not_dealt_from():
     for rows in (X.index, split.train[::-1]):
         with pytest.raises(ValueError, match=r"X.loc\[split.train\]"):
             error_curve(KNNClassifier(), X.loc[rows], y[rows], [1], cv=split.folds)
+    with pytest.raises(ValueError, match="ignores groups"):
+        error_curve(KNNClassifier(), X.loc[split.train], y[split.train], [1], split.folds, y[split.train])
 
 
 def test_a_split_names_the_setting_that_it_cannot_use():
     X, y = datasets.load("iris")
     with pytest.raises(TypeError, match="name of a column"):
         preparation.Split(X, y, group=y)
-    with pytest.raises(ValueError, match="Sort the rows"):
+    with pytest.raises(ValueError, match="Sort the file"):
         preparation.Split(X, y, in_time_order="date")
+    with pytest.raises(ValueError, match=r"y.loc\[X.index\]"):
+        preparation.Split(X[::-1], y)
 
 
 @pytest.mark.parametrize("name", ["patient_id", "Patient No", "PATIENTID"])

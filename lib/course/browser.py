@@ -4,7 +4,7 @@ import os
 from shutil import which
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
-NO_BROWSER = "Found no Chromium or Chrome on PATH. Install one, or set CHROMIUM to the program's path."
+NO_BROWSER = "Found no Chromium or Chrome. Set CHROMIUM to its true path, or unset that and put one on PATH."
 
 
 def find_chromium() -> str | None:

@@ -43,7 +43,9 @@ def _buttons(folder: Path) -> dict[str, Any]:
         raise ValueError(f"{folder / '_config.yml'} is not valid YAML: {error}") from error
     if not isinstance(config, dict):
         raise ValueError(f"{folder / '_config.yml'} holds no settings.")
-    url = repository_url(folder, (config.get("repository") or {}).get("url", ""))
+    if not isinstance(repository := config.get("repository") or {}, dict):
+        raise ValueError("In _config.yml, put the address after `url:`, indented below `repository:`.")
+    url = repository_url(folder, repository.get("url", ""))
     buttons: dict[str, Any] = {"repository_url": url, "use_repository_button": bool(url)}
     if not (folder / "requirements.txt").exists():
         buttons["launch_buttons"] = {"binderhub_url": ""}  # Binder could not install lib.

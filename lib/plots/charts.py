@@ -39,7 +39,8 @@ def curves(
     >>> curves(pd.Series({1: 0.2, 3: 0.1, 5: 0.15}, name="error rate").rename_axis("k"))
     <Picture>
     """
-    table = table if isinstance(table, pd.DataFrame) else pd.Series(table, dtype=float)
+    if not isinstance(table, pd.Series | pd.DataFrame):
+        raise TypeError(f"curves needs a Series or a DataFrame, and got a {type(table).__name__}.")
     single, frame = isinstance(table, pd.Series), pd.DataFrame(table).copy()
     names = ("",) if single else tuple(map(str, frame))
 

@@ -172,10 +172,11 @@ def _finish(part: Picture, ax: Axes) -> None:
         if "xticks" not in part.settings:
             ax.locator_params(steps=[1, 2, 5, 10])
         ax.spines[:].set_visible(True)
-    for axis in (ax.xaxis, ax.yaxis):
+    for name, axis in (("x", ax.xaxis), ("y", ax.yaxis)):
         if axis.get_scale() == "log":
             low, high = axis.get_view_interval()
-            axis.set_major_locator(mpl.ticker.LogLocator(subs=(1,) if high > 150 * low else (1, 2, 5)))
+            if f"{name}ticks" not in part.settings:
+                axis.set_major_locator(mpl.ticker.LogLocator(subs=(1,) if high > 150 * low else (1, 2, 5)))
             axis.set_major_formatter(lambda value, _: f"{value:,.10g}")
             axis.set_minor_formatter("")
     if part.backdrops:

@@ -75,8 +75,10 @@ def slider(name: str, frames: Mapping[Any, Picture], alt: str, start: Any = None
     >>> plots.slider("n", frames, alt="A growing sample.")
     <Slider over n: 10, 100>
     """
-    if not isinstance(frames, Mapping) or not frames or (start is not None and start not in frames):
-        raise ValueError(f"A slider needs frames in a dictionary, and starts at one; got start={start!r}.")
+    if not isinstance(frames, Mapping) or not frames:
+        raise ValueError("A slider needs frames: a dictionary with a picture for each value.")
+    if start is not None and start not in frames:
+        raise ValueError(f"A slider must start at one of its frames; got start={start!r}.")
     first = 0 if start is None else list(frames).index(start)
     alike = {str(value): picture.keyed_like(frames.values()) for value, picture in frames.items()}
     return Slider(name, alike, alt, first)

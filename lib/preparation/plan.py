@@ -48,9 +48,10 @@ def _verdict(column: pd.Series) -> tuple[str, str]:
 
 
 def _may_name_groups(column: pd.Series) -> bool:
-    """Named like an ID or a serial number, and yet it repeats."""
+    """Named like an ID or a serial number, with no fractions, and yet it repeats."""
     named = ID_NAME.search(str(column.name)) or SERIAL_NAME.search(str(column.name))
-    return bool(named and 1 < column.nunique() < column.count())
+    fractional = column.dtype.kind == "f" and (column.dropna() % 1).any()
+    return bool(named and not fractional and 2 < column.nunique() < column.count())
 
 
 def _counts_the_rows(column: pd.Series) -> bool:

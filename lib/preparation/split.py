@@ -54,9 +54,11 @@ class Split:
         if not isinstance(group, Hashable):
             raise TypeError('group takes the name of a column of X, as in group="patient", not its values.')
         if in_time_order not in (True, False):
-            raise ValueError(f"in_time_order is True or False; got {in_time_order!r}. Sort the rows first.")
-        if not y.index.is_unique or not y.index.equals(X.index):
-            raise ValueError("X and y need one index with no repeats. Call reset_index(drop=True) on both.")
+            raise ValueError(f"in_time_order is True or False; got {in_time_order!r}. Sort the file first.")
+        if not y.index.equals(X.index):
+            raise ValueError("X and y must have one index. If X was sorted or filtered, use y.loc[X.index].")
+        if not y.index.is_unique:
+            raise ValueError("Some rows share an index. Call reset_index(drop=True) on X and y first.")
         if group is not None:
             check_choice("group", group, tuple(X.columns))
         self.group, self._groups = group, y.index.to_series() if group is None else X[group]
