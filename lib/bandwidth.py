@@ -21,6 +21,8 @@ def best_lambda(likelihood: LogLikelihood) -> tuple[list[float], float]:
     for i in np.flatnonzero((slopes[:-1] > 0) & (slopes[1:] <= 0)):
         if (slopes[i] - slopes[i + 1]) * (lams[i + 1] - lams[i]) > negligible:
             finishes.append(_climb(likelihood, lams[i : i + 2], slopes[i : i + 2], abs(values[i])))
+        else:  # a flat top needs no climbing, and may still be the highest
+            finishes.append(([lams[i]], values[i]))
     highest = max(value for _, value in finishes)
     return next((path, float(value)) for path, value in finishes if value >= highest - negligible / 1000)
 
@@ -51,6 +53,12 @@ def _climb(
     likelihood: LogLikelihood, ends: Floats, slopes: Floats, height: float
 ) -> tuple[list[float], float]:
     """Climb the peak between two values of λ, measuring λ so that the peak is about as curved as -x²/2."""
+    ends, slopes = ends.copy(), slopes.copy()
+    for _ in range(8):  # a cliff on one side would hide how gently the top is curved
+        if slopes[0] > -30 * slopes[1]:
+            slope = likelihood.derivative(ends.mean())
+            side = int(slope <= 0)
+            ends[side], slopes[side] = ends.mean(), slope
     width, fall = ends[1] - ends[0], slopes[0] - slopes[1]
     unit = width / np.sqrt(fall * width)
     at = cache(lambda x: likelihood.evaluate(x * unit))

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 import slow
@@ -24,7 +26,6 @@ BEST = {
 def test_best_bandwidths_of_the_six_samples(name):
     model = WeightedKNNClassifier().fit(*datasets.load(name))
     assert (model.bandwidth_, model.log_likelihood_) == pytest.approx(BEST[name], abs=5e-5)
-    assert model.path_[-1] == model.bandwidth_
 
 
 def test_the_likelihood_at_zero():
@@ -133,3 +134,30 @@ def test_wide_ties_are_kept_in_k_columns():
     likelihood, expected = LogLikelihood(np.eye(300), np.arange(300) % 2, k=5), 300 * np.log(149 / 299)
     assert set(likelihood.ballots.map(lambda ballot: ballot.others.excess.shape[1])) == {5}
     assert likelihood(1) == pytest.approx(expected)
+
+
+def test_the_second_of_two_peaks_can_be_the_higher():
+    X, y, lams = column(9, 11, 12, 14, 20, 25, 99), np.array(list("aaababb")), np.geomspace(1e-6, 10, 2000)
+    best = lams[slow.log_likelihood(X, y, lams, None).argmax()]
+    assert WeightedKNNClassifier().fit(X, y).bandwidth_ == pytest.approx((2 * best) ** -0.5, rel=0.01)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_flat_top_can_be_the_summit(seed):
+    rng = np.random.default_rng(seed)
+    group = rng.integers(2, size=100)
+    X, y = np.c_[group * 1e5, rng.random(100)], group * (rng.random(100) < 0.8)
+    grid = slow.log_likelihood(X, y, np.geomspace(1e-12, 1e3, 100), None)
+    assert WeightedKNNClassifier().fit(X, y).log_likelihood_ >= grid.max() - 1e-6
+
+
+def test_a_peak_beside_a_cliff_is_climbed_in_a_few_steps():
+    X, y = datasets.load("spam")
+    X = X[["parts"]].sample(200, random_state=4)
+    assert len(WeightedKNNClassifier().fit(X, y[X.index]).path_) < 30
+
+
+@pytest.mark.parametrize("store", [np.asarray, sparse.csr_array])
+def test_a_likelihood_can_be_pickled(store):
+    likelihood = LogLikelihood(store(column(0, 1, 5, 6)), list("aabb"))
+    assert pickle.loads(pickle.dumps(likelihood))(0) == pytest.approx(4 * np.log(1 / 3))

@@ -1,6 +1,7 @@
 """Exact distances, and what it means for two of them to tie."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -66,19 +67,21 @@ def paired_sizes(queries: Points, i: Integers, points: Points, j: Integers, p: i
 def squared_distances(points: Points) -> Callable[[Points], Floats]:
     """Return a function that measures from a block of queries to every one of the points."""
     if not sparse.issparse(points):
-        points = np.ascontiguousarray(points)
-        return lambda queries: cdist(stored_like(queries, points), points, "sqeuclidean")
-    columns, lengths = points.T.tocsr(), sizes(points)
+        return partial(_to_dense_points, np.ascontiguousarray(points))
+    return partial(_to_sparse_points, points, points.T.tocsr(), sizes(points))
 
-    def measure(queries: Points) -> Floats:
-        queries = stored_like(queries, points)
-        total = sizes(queries)[:, None] + lengths
-        squared = total - (2 * queries @ columns).toarray()
-        i, j = np.nonzero(squared < 1e-3 * total)  # here the subtraction lost digits
-        squared[i, j] = paired_sizes(queries, i, points, j)
-        return squared
 
-    return measure
+def _to_dense_points(points: Floats, queries: Points) -> Floats:
+    return cdist(stored_like(queries, points), points, "sqeuclidean")
+
+
+def _to_sparse_points(points: Points, columns: Points, lengths: Floats, queries: Points) -> Floats:
+    queries = stored_like(queries, points)
+    total = sizes(queries)[:, None] + lengths
+    squared = total - (2 * queries @ columns).toarray()
+    i, j = np.nonzero(squared < 1e-3 * total)  # here the subtraction lost digits
+    squared[i, j] = paired_sizes(queries, i, points, j)
+    return squared
 
 
 def distances_in_blocks(
