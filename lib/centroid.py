@@ -16,7 +16,7 @@ import numpy as np
 from lib import ties
 from lib.arrays import Array, Column, Floats, Table
 from lib.inputs import as_labels
-from lib.model import Classifier
+from lib.model import Classifier, all_or_nothing
 from lib.search import Means, reach
 
 
@@ -42,6 +42,7 @@ class NearestCentroid(Classifier):
     ([4.0], [1])
     """
 
+    @all_or_nothing
     def fit(self, X: Table, y: Column) -> Self:
         """Find the mean of each class, and the hyperplanes between them."""
         points = self._training_points(X, y)

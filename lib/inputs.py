@@ -38,14 +38,23 @@ def check_columns(fitted: list[Any], X: Table) -> None:
     given = list(getattr(X, "columns", []))
     if fitted and given and given != fitted:
         raise ValueError(
-            f"The query's columns are {given}, and the training data's were {fitted}. "
-            f"Select and order them with X[{fitted}]."
+            f"The query's columns are {listed(given)}, and the training data's were {listed(fitted)}. "
+            f"Select and order them with X[{listed(fitted)}]."
         )
+
+
+def listed(names: list[Any]) -> str:
+    """The names as a list that can be pasted, or the first of them if there are very many."""
+    return str(names) if len(names) <= 60 else f"{str(names[:10])[:-1]}, and {len(names) - 10:,} more]"
 
 
 def check_rows_match(X: Table, y: Column, name: str = "y") -> None:
     """Rows are paired by position, so refuse pandas objects that hold the same ones in different orders."""
-    if not isinstance(X, pd.DataFrame) or not isinstance(y, pd.Series) or X.index.equals(y.index):
+    if (
+        not isinstance(X, pd.DataFrame)
+        or not isinstance(y, pd.Series | pd.DataFrame)
+        or X.index.equals(y.index)
+    ):
         return
     if len(X) == len(y) and X.index.isin(y.index).all() and y.index.isin(X.index).all():
         raise ValueError(
@@ -140,7 +149,8 @@ def check_choice(name: str, value: Any, choices: tuple[str, ...]) -> None:
 def _as_numbers(X: Table) -> Points:
     if isinstance(X, pd.DataFrame) and X.size:
         if all(isinstance(dtype, pd.SparseDtype) and dtype.fill_value == 0 for dtype in X.dtypes):
-            return _as_numbers(X.sparse.to_coo())  # type: ignore[attr-defined]
+            alike = X if X.dtypes.nunique() == 1 else X.astype(pd.SparseDtype(float, 0))
+            return _as_numbers(alike.sparse.to_coo())  # type: ignore[attr-defined]
         if any(dtype.kind not in "biuf" for dtype in X.dtypes):
             X = pd.concat([_without_text(column) for _, column in X.items()], axis="columns")
         return X.to_numpy(float, na_value=np.nan)
@@ -148,6 +158,8 @@ def _as_numbers(X: Table) -> Points:
         return X.astype(float, copy=False)  # check_array takes longer than a small search does
     if 0 in getattr(X, "shape", ())[:1] or (isinstance(X, list) and not X):
         raise ValueError("X has no rows.")
+    if isinstance(X, pd.DataFrame):
+        raise ValueError("X has no columns.")
     points = check_array(X, accept_sparse="csr", dtype=None, ensure_all_finite=False, input_name="X")
     if sparse.issparse(points):
         points = sparse.csr_array(points, dtype=float, copy=True)
@@ -190,7 +202,7 @@ def _refuse_extreme_value(points: Points, X: Table) -> None:
 def _as_column(y: Column, n: int) -> Any:
     if isinstance(y, list | tuple):
         y = np.array(y, dtype=object)  # NumPy would otherwise spell a 1 or a NaN among strings as text
-    elif isinstance(y, pd.Series | pd.Categorical):
+    elif isinstance(y, pd.Series | pd.api.extensions.ExtensionArray):
         y = np.asarray(y)
     if type(y) is not np.ndarray or y.ndim != 1 or y.dtype.kind == "c":
         y = column_or_1d(y, warn=True)

@@ -17,7 +17,7 @@ from sklearn.utils import check_random_state
 from lib import ties
 from lib.arrays import Array, Column, Floats, Integers, Table
 from lib.inputs import as_labels, as_targets, check_choice, check_count
-from lib.model import Classifier, Model, Regressor
+from lib.model import Classifier, Model, Regressor, all_or_nothing
 from lib.search import Index, Neighbors
 
 
@@ -80,6 +80,7 @@ class KNNClassifier(Classifier, KNN):
         self.ties = ties
         self.random_state = random_state
 
+    @all_or_nothing
     def fit(self, X: Table, y: Column) -> Self:
         """Store the examples. There is nothing else to learn."""
         points = self._training_points(X, y)
@@ -139,6 +140,7 @@ class KNNRegressor(Regressor, KNN):
         self.metric = metric
         self.search = search
 
+    @all_or_nothing
     def fit(self, X: Table, y: Column) -> Self:
         """Store the examples."""
         points = self._training_points(X, y)

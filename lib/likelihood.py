@@ -60,7 +60,9 @@ class LogLikelihood:
         """ℓ, its derivative and its first part, from one pass over the data."""
         lams = np.asarray(lam, float)
         if not (lams >= 0).all():
-            raise ValueError(f"λ must be 0 or more; got {lam!r}.")
+            raise ValueError(
+                f"λ must be 0 or more; got {lam!r}. To climb, give a negative λ the height -np.inf."
+            )
         totals = np.zeros((lams.size, 3))
         for part in self.ballots.map(lambda ballot: [_score(ballot, one) for one in lams.ravel()]):
             totals += part

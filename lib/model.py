@@ -1,5 +1,10 @@
 """What the four models share: how they accept training data and queries, in scikit-learn's manner."""
 
+from collections.abc import Callable
+from copy import copy
+from functools import wraps
+from typing import Any, TypeVar, cast
+
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags
@@ -13,7 +18,22 @@ from lib.inputs import (
     check_columns,
     check_comparable,
     check_rows_match,
+    listed,
 )
+
+Fit = TypeVar("Fit", bound=Callable[..., Any])
+
+
+def all_or_nothing(fit: Fit) -> Fit:
+    """A `fit` that fails or is interrupted leaves the model as it was, and not half old and half new."""
+
+    @wraps(fit)
+    def careful_fit(model: Any, *args: Any, **kwargs: Any) -> Any:
+        trial = fit(copy(model), *args, **kwargs)
+        model.__dict__ = trial.__dict__
+        return model
+
+    return cast(Fit, careful_fit)
 
 
 class Model(BaseEstimator):
@@ -35,7 +55,7 @@ class Model(BaseEstimator):
         try:
             validate_data(self, X, skip_check_array=True, reset=False)
         except ValueError as error:
-            raise ValueError(f"{error}\nThe model was fitted on X[{self._columns}].") from None
+            raise ValueError(f"{error}\nThe model was fitted on X[{listed(self._columns)}].") from None
         check_columns(self._columns, X)
         return as_points(X)
 

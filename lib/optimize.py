@@ -65,6 +65,8 @@ def gradient_ascent(
     _check_settings(alpha, beta, epsilon, step, max_steps)
     x = np.array(start, float) if np.ndim(start) else float(start)
     climb = Ascent([x], [f(x)], [_slope_at(x, gradient)])
+    if np.size(climb.value) != 1:
+        raise ValueError(f"f must return one number, the height; got {climb.value!r}.")
     if not np.isfinite(climb.value):
         raise ValueError(f"f is {climb.value} at start={start!r}. Start where f is finite.")
 

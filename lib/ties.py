@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from lib.arrays import Floats, Integers
 from lib.search import TOLERANCE, Neighbors, fingerprints, reach
@@ -28,7 +29,7 @@ def nearest_members(near: Neighbors, labels: Integers, n_classes: int) -> Floats
 
 def lots(near: Neighbors, n_classes: int, seed: int) -> Floats:
     """A random ticket for each class and query. It depends on the query's values, not on its place in X."""
-    queries = pd.util.hash_array(fingerprints(near.queries[near.asked]))
+    queries = pd.util.hash_array(fingerprints(sparse.csr_array(near.queries[near.asked])))
     classes = np.random.default_rng(seed).integers(2**63, size=(n_classes, 1), dtype=np.uint64)
     return pd.util.hash_array((queries ^ classes).ravel()).reshape(n_classes, -1).astype(float)
 

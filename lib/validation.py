@@ -61,6 +61,8 @@ def error_curve(
     sizes = _ascending(ks)
     check_rows_match(X, y)
     check_rows_match(X, groups, "groups")
+    if groups is not None and np.shape(groups) != np.shape(X)[:1]:
+        raise ValueError("groups needs one value for each row of X, such as a column of the table.")
     given, (X, groups) = X, indexable(as_points(X) if steps is None else X, groups)
     n = np.shape(X)[0]
     classifying = isinstance(knn, KNNClassifier)
@@ -141,7 +143,7 @@ def _splitter(cv: Any, classifying: bool, groups: Column) -> Any:
         else:
             kind = model_selection.StratifiedGroupKFold if classifying else model_selection.GroupKFold
         return kind(cv, shuffle=True, random_state=0)
-    if hasattr(cv, "get_n_splits"):
+    if hasattr(cv, "get_n_splits") and not isinstance(cv, type):
         ignores_groups = type(cv).__module__.startswith("sklearn") and "Group" not in type(cv).__name__
         if groups is not None and (ignores_groups or isinstance(cv, model_selection.PredefinedSplit)):
             raise ValueError(

@@ -22,7 +22,7 @@ from lib.arrays import Array, Column, Floats, Integers, Table
 from lib.bandwidth import best_lambda
 from lib.inputs import as_labels, check_count
 from lib.likelihood import LogLikelihood
-from lib.model import Classifier
+from lib.model import Classifier, all_or_nothing
 from lib.search import Index, Neighbors, distances_in_blocks
 from lib.weights import Voters, as_lambda
 
@@ -62,6 +62,7 @@ class WeightedKNNClassifier(Classifier):
         self.bandwidth = bandwidth
         self.k = k
 
+    @all_or_nothing
     def fit(self, X: Table, y: Column) -> Self:
         """Store the examples, and choose σ unless it was given."""
         points = self._training_points(X, y)

@@ -122,3 +122,14 @@ def test_without_ties_answers_are_scikit_learns(metric, d):
     assert_allclose(ours.kneighbors(queries[:200]), theirs.kneighbors(queries[:200]), atol=1e-12)
     expected = KNeighborsRegressor(7, metric=metric).fit(X, X[:, 0]).predict(queries[:200])
     assert_allclose(KNNRegressor(7, metric).fit(X, X[:, 0]).predict(queries[:200]), expected)
+
+
+def test_shared_votes_that_differ_only_by_rounding_tie():
+    # Class 1 has two whole votes. Class 0 has one and five fifths, and equally near members.
+    assert KNNClassifier(4).fit(column(1, 1, 1, 2, 2, 2, 2, 2), [1, 0, 1, 0, 0, 0, 0, 0]).predict([[0]]) == 0
+
+
+def test_lots_do_not_depend_on_how_the_queries_are_stored():
+    X, y = datasets.load("wine")
+    model = KNNClassifier(2, ties="random", random_state=0).fit(X.to_numpy(), y)
+    assert_array_equal(model.predict(X.to_numpy()), model.predict(sparse.csr_array(X)))

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_score
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, parametrize_with_checks
 
@@ -103,7 +104,7 @@ def test_sparse_and_dense_may_be_mixed(model, d):
 
 @every_model
 def test_fit_keeps_its_own_copy(model):
-    X, y = TABLE.to_numpy(copy=True), np.array([0.0, 0, 1, 1])
+    X, y = np.array(TABLE, order="C"), np.array([0.0, 0, 1, 1])
     model.fit(X, y)
     X[:], y[:] = 0, 5
     assert model.predict(TABLE.to_numpy()).tolist() == [0, 0, 1, 1]
@@ -237,7 +238,42 @@ def test_a_table_sorted_without_its_labels_is_refused():
     X, y = datasets.load("mixture")
     ordered, fitted = X.sort_values("x1"), (KNNClassifier().fit(X, y), KNNRegressor().fit(X, y))
     curve = partial(error_curve, KNNClassifier(), ks=[5])
+    with pytest.raises(ValueError, match="same index in different orders"):
+        KNNClassifier().fit(ordered, y.to_frame())
     for use in (NearestCentroid().fit, LogLikelihood, curve, *(model.score for model in fitted)):
         with pytest.raises(ValueError, match="same index in different orders"):
             use(ordered, y)
     assert curve(ordered, y.loc[ordered.index])[5] == curve(X, y)[5]
+
+
+@every_model
+def test_a_failed_fit_leaves_the_model_as_it_was(model):
+    model, spoiled = clone(model), [0, 0, 1, None]
+    with pytest.raises(ValueError, match="row 3"):
+        model.fit(TABLE, spoiled)
+    with pytest.raises(NotFittedError):
+        model.predict(TABLE)
+    model.fit(TABLE, [0, 0, 1, 1])
+    with pytest.raises(ValueError, match="row 3"):
+        model.fit(TABLE.iloc[:, :1], spoiled)
+    assert model.predict(TABLE).tolist() == [0, 0, 1, 1]
+
+
+def test_sparse_counts_and_sparse_dummies_make_one_table():
+    counts = pd.DataFrame({"n": pd.arrays.SparseArray([0, 3, 0])})
+    X = pd.concat([counts, pd.get_dummies(list("aab"), sparse=True)], axis="columns")
+    assert KNNClassifier(1).fit(X, [1, 2, 3]).predict(X).tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize(("dtype", "kind"), [("boolean", "b"), ("Int64", "i")])
+def test_nullable_labels_keep_their_kind(dtype, kind):
+    assert NearestCentroid().fit(TABLE, pd.array([0, 0, 1, 1], dtype)).classes_.dtype.kind == kind
+
+
+def test_a_message_about_columns_stays_short():
+    X = pd.DataFrame(np.eye(2, 5000)).add_prefix("word")
+    with pytest.raises(ValueError, match="4,990 more") as refusal:
+        NearestCentroid().fit(X, [0, 1]).predict(X.iloc[:, :-1])
+    assert len(str(refusal.value)) < 1000
+    with pytest.raises(ValueError, match="no columns"):
+        NearestCentroid().fit(X[[]], [0, 1])

@@ -56,3 +56,8 @@ def test_a_gradient_may_be_a_list_but_must_have_the_shape_of_the_start():
     assert_allclose(gradient_ascent(lambda x: -x @ x, lambda x: [-2 * x[0], -2 * x[1]], [1, 2]).x, 0)
     with pytest.raises(ValueError, match="gradient returned shape"):
         gradient_ascent(lambda x: -x @ x, lambda x: -2 * x.sum(), [1, 2])
+
+
+def test_a_height_must_be_one_number():
+    with pytest.raises(ValueError, match="one number"):
+        gradient_ascent(lambda x: -(x**2), lambda x: -2 * x, start=[0.0, 1])

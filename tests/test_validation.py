@@ -54,9 +54,10 @@ def test_the_order_of_ks_does_not_change_the_choice():
     assert [error_curve(KNNClassifier(), X, y, ks).idxmin() for ks in ([5, 15], [15, 5, 15])] == [5, 5]
 
 
-def test_rows_sorted_by_class_are_shuffled_into_folds():
+def test_sorted_rows_are_stratified_or_shuffled_into_folds():
     X, y = datasets.load("iris")
     assert error_curve(KNNClassifier(), X, y, [5], cv=3)[5] < 0.08
+    assert error_curve(KNNRegressor(), column(*range(90)), np.arange(90), [1], cv=3)[1] < 5
 
 
 def test_a_hold_out_split_scores_only_the_hidden_rows():
@@ -127,7 +128,8 @@ def test_only_a_large_job_shows_a_bar_and_it_repeats(capsys, monkeypatch):
     monkeypatch.setattr(progress, "MANY_ROWS", 9000)
     assert printed(8999) == ""
     assert printed(9000) == printed(9000)
-    assert "100%" in printed(9000)
+    bar = printed(9000)
+    assert all(f" {percent}%" in bar for percent in range(0, 101, 5))  # paced by the work, not by the clock
 
 
 @pytest.mark.parametrize("row", [0, 150, 300, 399])
@@ -141,3 +143,9 @@ def test_a_complaint_from_inside_a_fold_names_the_row_of_x(row):
         error_curve(make_pipeline(StandardScaler(), KNNClassifier()), X, y, [1], cv=5)
     with pytest.raises(ValueError, match=f"groups has no value in row {row}\\."):
         error_curve(KNNClassifier(), X[["x1"]], y, [1], groups=X["x2"])
+
+
+@pytest.mark.parametrize("settings", [{"groups": "name"}, {"groups": [1, 2]}, {"cv": KFold}])
+def test_groups_and_folds_of_the_wrong_kind_are_named(settings):
+    with pytest.raises(ValueError, match=f"^{next(iter(settings))} "):
+        error_curve(KNNClassifier(), *datasets.load("iris"), [1], **settings)
