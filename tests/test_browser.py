@@ -37,6 +37,7 @@ def page_of(source):
 
 PAGES = [*map(page_of, SOURCES), "search.html"]
 WITH_SLIDERS = [page_of(path) for path in SOURCES if b'class=\\"lib-slider' in path.read_bytes()]
+assert WITH_SLIDERS, "The sliders' markup has changed, and their tests would be skipped."
 
 
 @pytest.fixture(scope="module")
@@ -166,9 +167,11 @@ class TestPages:
             </script>
             <a href="#nowhere">link</a> <img src="https://example.invalid/a.png">
             <div class="math"><p style="width: 500px">x^2</p></div>
-            <p style="width: 500px; color: #ccc">pale and wide</p>"""
+            <p style="width: 500px; color: #ccc">pale and wide</p>
+            <article><p>$x^2$</p></article>"""
         )
         assert len(faults_of(visit(tmp_path / "bad.html"))) == 10
+        assert "$x^2$" in untypeset_formulas(visit(tmp_path / "bad.html").page)
 
     def test_figures_are_numbered_by_chapter_or_not_at_all(self, site):
         def first_number(name):
@@ -200,7 +203,7 @@ class TestPages:
             expect(slider.locator("output")).to_have_text(frames.nth(1).get_attribute("data-value"))
         assert page.url.endswith(name)
 
-    def test_figures_do_not_glare_in_dark_mode_and_photos_keep_their_colors(self, visit, site):
+    def test_figures_do_not_glare_in_dark_mode_and_photos_are_not_inverted(self, visit, site):
         page = visit(site / CHAPTER).page
         page.emulate_media(color_scheme="dark")
         expect(page.locator("html")).to_have_attribute("data-theme", "dark")
@@ -269,7 +272,7 @@ class TestPdf:
             longest_run = max(answer.find_all(string=True, recursive=False), key=len)
             assert squeezed(longest_run)[:25] in squeezed("".join(texts))
 
-    def test_each_slider_is_printed_as_its_chosen_frame(self, site, texts):
+    def test_each_slider_is_printed_with_its_chosen_value(self, site, texts):
         sliders = BeautifulSoup((site / CHAPTER).read_bytes(), "html.parser").select(".lib-slider")
         assert sliders
         for slider in sliders:

@@ -33,10 +33,9 @@ def test_timestamps_keep_their_digits():
 
 
 def test_a_million_float32_rows_average_to_their_value():
-    X = np.full((1_000_001, 1), 0.1, np.float32)
-    X[0] = 7
-    model = NearestCentroid().fit(X, np.arange(len(X)) > 0)
-    assert model.centroids_[1, 0] == pytest.approx(float(np.float32(0.1)), rel=1e-9)
+    pair = np.float32([0.1, 0.3])
+    model = NearestCentroid().fit(np.tile(pair, 500_000)[:, None], np.zeros(1_000_000))
+    assert model.centroids_[0, 0] == pytest.approx(pair.mean(dtype=float), rel=1e-9)
 
 
 @given(problems())
@@ -64,7 +63,7 @@ def test_answers_are_scikit_learns():
     )
 
 
-@pytest.mark.parametrize("unit", [1, 0.1, 2.54])
+@pytest.mark.parametrize("unit", [1, 0.1, 0.3, 2.54])
 @pytest.mark.parametrize("rows", [(1, 7, 3, 5), (7, 1, 3, 5), (3, 5, 7, 1)])
 def test_a_query_on_two_coinciding_means_is_a_tie(rows, unit):
     assert NearestCentroid().fit(column(*rows) * unit, list("aabb")).predict([[4 * unit]]) == "a"

@@ -174,6 +174,7 @@ def test_sheets_hide_the_hidden_tests_and_only_the_named_sheet_is_written(tmp_pa
     assert "np.ones(7)" in nbformat.writes(solutions) and "np.ones(7)" not in nbformat.writes(blank)
     other = BOOK / "solutions" / "04-k-nearest-neighbors.ipynb"
     (tmp_path / "solutions" / "30-extra.ipynb").write_bytes(other.read_bytes())
+    (tmp_path / "homework" / SHEET).unlink()
     run("sheets", "3", "--solutions", tmp_path / "solutions")
     assert [path.name for path in (tmp_path / "homework").iterdir()] == [SHEET]
 

@@ -79,7 +79,7 @@ def attempts(stem, number, kind):
     return tomllib.loads(text)[number].get(kind, {})
 
 
-def test_the_course_has_13_sheets_80_exercises_and_70_checks():
+def test_the_course_has_13_sheets_and_at_least_80_exercises_and_70_checks():
     assert list(SOLUTIONS) == [path.stem for path in sorted(BOOK.glob("[0-9]*.ipynb"))][:13]
     assert len(SOLUTIONS) == 13
     assert sum(is_grade(cell) for notebook in SOLUTIONS.values() for cell in notebook.cells) >= 80
@@ -101,14 +101,16 @@ def test_the_sheet_holds_no_part_of_a_solution(stem):
     text = "\n".join(cell.source for cell in sheet.cells)
     assert not re.search(r"(BEGIN|END) (SOLUTION|HIDDEN)|solutions/", text)
     for cell in SOLUTIONS[stem].cells:
-        if is_explanation(cell) or is_solution(cell):
+        if is_explanation(cell):
             assert cell.source not in text
+    worked = {cell.id: cell.source for cell in SOLUTIONS[stem].cells}
     for cell in sheet.cells:
         assert not cell.get("outputs") and "given" not in cell.metadata
         if is_solution(cell) and cell.cell_type == "markdown":
             assert cell.source == "YOUR ANSWER HERE"
         elif is_solution(cell):
-            after_the_mark = cell.source.split("# YOUR CODE HERE\n")[1]
+            before_the_mark, after_the_mark = cell.source.split("# YOUR CODE HERE\n")
+            assert before_the_mark == re.split("#+ BEGIN SOLUTION", worked[cell.id])[0]
             assert all(
                 re.fullmatch(r" +return \.\.\.|\w+ = \.\.\.", line) for line in after_the_mark.splitlines()
             )

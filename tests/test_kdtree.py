@@ -67,3 +67,7 @@ def test_a_replay_checks_the_names_of_a_row():
     assert KDTree(X).replay(X.iloc[0])[-1].rows == [0]
     with pytest.raises(ValueError, match="'x2', 'x1'"):
         KDTree(X).replay(X.iloc[0][::-1])
+
+
+def test_a_box_that_ties_but_for_rounding_is_not_skipped():
+    assert KDTree([[0.1], [0.3]], 1).query([[0.2]])[1].tolist() == [[0]]

@@ -66,7 +66,9 @@ def test_the_plane_has_equal_axes_and_compared_panels_share_limits():
     assert (left.get_xlim(), left.get_ylim()) == (right.get_xlim(), right.get_ylim())
 
 
+@mpl.rc_context()
 def test_showing_a_picture_leaves_matplotlib_as_it_was():
+    mpl.rcdefaults()  # or a leak from an earlier test would count as the way it was
     before = dict(mpl.rcParams)
     image = Image.open(BytesIO(b64decode(plots.classes(X, AWKWARD).png()))).convert("RGB")
     assert image.getpixel((0, 0)) == (255, 255, 255)
@@ -85,7 +87,7 @@ def test_the_welcome_page_draws_its_own_picture(tmp_path, monkeypatch):
     drawn, stored = (
         np.array(Image.open(folder / "welcome.png").reduce(8), float) for folder in (tmp_path, book)
     )
-    assert abs(drawn - stored).mean() < 2
+    assert abs(drawn - stored).mean() < 0.05
 
 
 def test_shading_names_the_class_and_needs_two():

@@ -125,3 +125,10 @@ def test_a_bad_query_among_copies_is_named_by_its_own_row():
     X[777] = 0
     with pytest.raises(ValueError, match="Row 777"):
         model.predict(X)
+
+
+def test_a_single_query_does_not_trust_scores_that_overflowed():
+    X = HARD["squares too large for float32"](np.random.default_rng(1), (1561, 20))
+    model = KNNRegressor(search="brute").fit(X[:1501], X[:1501, 0])
+    found = np.vstack([model.kneighbors([query])[1] for query in X[1501:]])
+    assert_array_equal(found, cdist(X[1501:], X[:1501]).argsort()[:, :5])
