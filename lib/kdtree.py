@@ -15,7 +15,8 @@ import pandas as pd
 from scipy import sparse
 
 from lib.arrays import Floats, Integers, Table
-from lib.inputs import as_points, as_training_points, check_columns, check_count
+from lib.checks import check_columns, check_count
+from lib.inputs import as_points, as_training_points
 from lib.search import in_order, reach
 
 

@@ -16,7 +16,8 @@ from sklearn.utils import check_random_state
 
 from lib import ties
 from lib.arrays import Array, Column, Floats, Integers, Table
-from lib.inputs import as_labels, as_targets, check_choice, check_count
+from lib.checks import check_choice, check_count
+from lib.inputs import as_labels, as_targets
 from lib.model import Classifier, Model, Regressor, all_or_nothing
 from lib.search import Index, Neighbors
 

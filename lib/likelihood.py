@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from lib.arrays import Column, Table
 from lib.ballots import Ballot, Ballots
-from lib.inputs import as_labels, as_training_points, check_count, check_rows_match
+from lib.checks import check_count, check_rows_match
+from lib.inputs import as_labels, as_training_points
 
 
 class LogLikelihood:

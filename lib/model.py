@@ -11,15 +11,8 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from lib.arrays import Column, Points, Table
-from lib.inputs import (
-    as_labels,
-    as_points,
-    as_training_points,
-    check_columns,
-    check_comparable,
-    check_rows_match,
-    listed,
-)
+from lib.checks import check_columns, check_comparable, check_rows_match, listed
+from lib.inputs import as_labels, as_points, as_training_points
 
 Fit = TypeVar("Fit", bound=Callable[..., Any])
 

@@ -22,7 +22,8 @@ from sklearn.utils import _safe_indexing as take_rows
 from sklearn.utils import indexable
 
 from lib.arrays import Array, Column, Floats, Integers, Points, Table
-from lib.inputs import as_labels, as_points, as_targets, check_count, check_rows_match, numbered_as
+from lib.checks import check_count, check_rows_match, numbered_as
+from lib.inputs import as_labels, as_points, as_targets
 from lib.knn import KNNClassifier, KNNRegressor
 from lib.progress import Progress
 from lib.search import Neighbors

@@ -20,7 +20,8 @@ from sklearn.utils.validation import check_is_fitted
 from lib import ties
 from lib.arrays import Array, Column, Floats, Integers, Table
 from lib.bandwidth import best_lambda
-from lib.inputs import as_labels, check_count
+from lib.checks import check_count
+from lib.inputs import as_labels
 from lib.likelihood import LogLikelihood
 from lib.model import Classifier, all_or_nothing
 from lib.search import Index, Neighbors, distances_in_blocks

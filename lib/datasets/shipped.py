@@ -11,8 +11,8 @@ from scipy import sparse
 from sklearn import datasets as bundled
 
 from lib.arrays import Array
+from lib.checks import check_choice
 from lib.datasets.toy import SAMPLES, TOY_SETS
-from lib.inputs import check_choice
 
 FOLDER = Path(__file__).parent / "data"
 #: Each table's file, and its label column.

@@ -10,7 +10,8 @@ from scipy.special import expit, logsumexp
 from scipy.stats import multivariate_normal
 
 from lib.arrays import Floats, Table
-from lib.inputs import as_points, check_choice, check_count
+from lib.checks import check_choice, check_count
+from lib.inputs import as_points
 
 #: The names of the six toy sets, in the order in which the book shows them.
 TOY_SETS = ("spherical", "separable", "skewed", "gaussian_x", "mixture", "boston_cream")

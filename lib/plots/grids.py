@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
 from lib.arrays import Array, Column
-from lib.inputs import check_comparable
+from lib.checks import check_comparable
 from lib.plots.picture import PAGE_WIDTH, Picture
 from lib.plots.style import GRAY, GREEN, INK, RED, tint
 

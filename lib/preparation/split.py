@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.model_selection import BaseCrossValidator, KFold, PredefinedSplit
 
 from lib.arrays import Array, Column, Table
-from lib.inputs import check_choice
+from lib.checks import check_choice
 
 FOLDS = 5
 FEWEST_GROUPS = 8  # two to test on, and enough left for the folds

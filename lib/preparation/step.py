@@ -11,8 +11,8 @@ from sklearn.pipeline import FeatureUnion, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, OneHotEncoder, StandardScaler
 
 from lib.arrays import Floats
+from lib.checks import check_choice
 from lib.datasets.columns import NO_NUMBER
-from lib.inputs import check_choice
 from lib.preparation.plan import MOST_DUMMIES
 
 

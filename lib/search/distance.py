@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from lib.arrays import Array, Floats, Integers, Points
-from lib.inputs import BadRow
+from lib.checks import BadRow
 from lib.search.parallel import CACHE, blocks, map_blocks
 
 TOLERANCE = 1e-9  # distances that differ by no more than this fraction are equal

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from lib.arrays import Array, Floats, Integers, Points
-from lib.inputs import check_choice, check_count, numbered_as
+from lib.checks import check_choice, check_count, numbered_as
 from lib.search.brute import BruteSearch
 from lib.search.copies import Copies, merge_copies
 from lib.search.distance import PARALLEL, in_order, stored_like, unit_rows

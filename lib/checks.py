@@ -1,0 +1,82 @@
+"""Refuse settings and tables that do not fit together, and say in plain words why."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lib.arrays import Column, Integers, Table
+
+
+class BadRow(ValueError):
+    """A complaint about one row: the words before its number, the number, and the words after."""
+
+    def __str__(self) -> str:
+        return "".join(map(str, self.args))
+
+
+@contextmanager
+def numbered_as(rows: Integers) -> Iterator[None]:
+    """While working on some rows of X, make complaints use the rows' numbers in all of X."""
+    try:
+        yield
+    except BadRow as error:
+        before, row, after = error.args
+        raise BadRow(before, rows[row], after) from None
+
+
+def check_columns(fitted: list[Any], X: Table) -> None:
+    """Refuse a query whose columns have other names than the training data's, or another order."""
+    given = list(getattr(X, "columns", []))
+    if fitted and given and given != fitted:
+        raise ValueError(
+            f"The query's columns are {listed(given)}, and the training data's were {listed(fitted)}. "
+            f"Select and order them with X[{listed(fitted)}]."
+        )
+
+
+def listed(names: list[Any]) -> str:
+    """The names as a list that can be pasted, or the first of them if there are very many."""
+    return str(names) if len(names) <= 60 else f"{str(names[:10])[:-1]}, and {len(names) - 10:,} more]"
+
+
+def check_rows_match(X: Table, y: Column, name: str = "y") -> None:
+    """Rows are paired by position, so refuse pandas objects that hold the same ones in different orders."""
+    if (
+        not isinstance(X, pd.DataFrame)
+        or not isinstance(y, pd.Series | pd.DataFrame)
+        or X.index.equals(y.index)
+    ):
+        return
+    if len(X) == len(y) and X.index.isin(y.index).all() and y.index.isin(X.index).all():
+        raise ValueError(
+            f"X and {name} have the same index in different orders. If only one was sorted or shuffled, pass "
+            f"{name}.loc[X.index]. If they already match row by row, pass {name}.to_numpy()."
+        )
+
+
+def check_comparable(truth: Column, predicted: Column) -> None:
+    """Refuse to compare labels that are text with labels that are not, which could never match."""
+    true, guess = (np.asarray(labels)[:1].tolist()[0] for labels in (truth, predicted))
+    if isinstance(true, str) != isinstance(guess, str):
+        raise ValueError(
+            f"The true labels are like {true!r} and the predicted ones like {guess!r}, so none can match. "
+            "Spell both in the same way, with y.astype(str) for example."
+        )
+
+
+def check_count(name: str, value: Any, n: int | None = None) -> None:
+    """Refuse anything but a whole number from 1 to n, the number of training rows."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
+        raise ValueError(f"{name} must be a whole number, 1 or more; got {name}={value!r}.")
+    if n is not None and int(value) > n:
+        raise ValueError(f"{name}={value} is more than the number of training rows (n_samples={n}).")
+
+
+def check_choice(name: str, value: Any, choices: tuple[str, ...]) -> None:
+    """Refuse a value that is not among the choices, and list them."""
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {name}={value!r}.")
