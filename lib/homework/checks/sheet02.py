@@ -93,7 +93,7 @@ def exercise_4(is_separable: Any) -> None:
 
 def exercise_5(ring: Any) -> None:
     """Find the bug: two angles for one point. Any way of drawing is right if the distribution is."""
-    for n, inner, outer in ((2000, 1, 2), (3000, 0, 1), (2500, 3, 7)):
+    for n, inner, outer in ((2000, 1, 2), (3000, 0, 1), (20_000, 3, 7)):
         result = call(ring, n, inner, outer, np.random.default_rng(n), without=())
         asked = f"ring({n}, {inner}, {outer}, rng)"
         if np.shape(result) != (n, 2):
@@ -112,6 +112,10 @@ def exercise_5(ring: Any) -> None:
             raise Wrong(f"{asked} favors some distances.", "The distance itself should be uniform.")
         if kstest(angle, uniform(-np.pi, 2 * np.pi).cdf).statistic > 0.065:
             raise Wrong(f"{asked} favors some directions.", "The angle should cover a full turn, 2π.")
+        if abs(np.mean(np.cos(4 * angle))) > 3.6 / np.sqrt(n):  # five standard errors
+            raise Wrong(
+                f"{asked} favors the diagonals or the axes.", "Draw one uniform angle for each point."
+            )
     first, again, other = (call(ring, 5, 1, 2, np.random.default_rng(seed), without=()) for seed in (0, 0, 1))
     if not same(first, again) or same(first, other):
         raise Wrong(

@@ -89,11 +89,17 @@ def exercise_4(knn_all: Any) -> None:
         "This is the positives' lead. Turn it into a label.": lead,
         "This is the mean of the votes. Turn it into a label.": lambda X, y, q, k: lead(X, y, q, k) / k,
         "The labels are -1 and +1, not False and True.": lambda *case: lead(*case) > 0,
+        "With labels of -1 and +1, a majority is a sum above 0.": lambda X, y, q, k: np.where(
+            lead(X, y, q, k) > k / 2, 1, -1
+        ),
         "You skipped the nearest neighbor. Positions count from 0.": lambda X, y, q, k: np.sign(
             lead(X, y, q, k + 1) - lead(X, y, q, 1)
         ).round(),
     }
-    otherwise = "Print the shape after each step. The table of neighbors should be m by k."
+    otherwise = (
+        "Print the shape after each step. The table of neighbors should be m by k. "
+        "If the shapes are right, check the distance and the vote."
+    )
     expect_function(knn_all, _predict, cases, mistakes, loops=False, otherwise=otherwise)
 
 

@@ -100,7 +100,11 @@ def exercise_4(exact_parts: Any) -> None:
             parts(np.full(len(near), p), p)[1],
         ),
     }
-    otherwise = "Try k = 1 by hand. Do your values of k start there?"
+    mistakes["That is the chapter's approximation. Add up each neighbor's own variance."] = lambda near, p: (
+        (bias := parts(near, p)[0]),
+        (bias + p) * (1 - bias - p) / np.arange(1, len(near) + 1),
+    )
+    otherwise = "Try k = 1 and k = 2 by hand. Do your values of k start at 1?"
     expect_function(exact_parts, parts, cases, mistakes, loops=False, otherwise=otherwise)
 
 

@@ -46,10 +46,10 @@ def exercise_2(loo_mistakes: Any) -> None:
 
     rng = np.random.default_rng(7)
     cases = [
-        (np.array([[0], [1], [3], [7], [12]]), np.array([1, 1, -1, -1, -1]), 1),
+        (np.array([[0.0], [1], [3], [7], [12]]), np.array([1, 1, -1, -1, -1]), 1),
         *[(rng.normal(size=(25, 3)), rng.choice([-1, 1], 25), k) for k in (1, 3, 7)],
-        (np.array([[0], [0], [5], [6]]), np.array([1, -1, 1, 1]), 1),
-        (np.array([[0], [0], [5], [6]]), np.array([-1, -1, 1, 1]), 1),
+        (np.array([[0.0], [0], [5], [6]]), np.array([1, -1, 1, 1]), 1),
+        (np.array([[0.0], [0], [5], [6]]), np.array([-1, -1, 1, 1]), 1),
     ]
     mistakes = {
         OWN_NEIGHBOR: _training_mistakes,
@@ -102,6 +102,8 @@ def exercise_4(deal: Any) -> None:
     for y, V in cases:
         folds = call(deal, y, V)
         what = f"deal({show(y)}, {V})\nreturned {show(folds)}"
+        if np.asarray(folds).dtype.kind == "U":
+            raise Wrong(what, "These are text, like the labels. Start from np.zeros(len(y), dtype=int).")
         if np.shape(folds) != y.shape or not np.isin(folds, range(V)).all():
             raise Wrong(what, f"Return one fold number for each row, from 0 to {V - 1}.")
         in_fold = np.equal.outer(np.asarray(folds), range(V))
@@ -159,6 +161,7 @@ def exercise_6(by_row: Any, by_patient: Any) -> None:
             "score is the share that the model gets right.": [k, claimed, 1 - actual],
             "Put the validation error before the test error.": [k, actual, claimed],
             "Pass groups=patient to error_curve.": rows,
+            "This is a position in ks. idxmin gives the k itself.": [k // 2, claimed, actual],
         }
         otherwise = "Pass cv=10 to error_curve, and refit the chosen k on all the visits."
         expect_value(name, answer, right, mistakes, 0.0006, otherwise)

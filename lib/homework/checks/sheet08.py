@@ -96,7 +96,7 @@ def exercise_4(positive_share: Any) -> None:
     """Safe from underflow, with arrays."""
 
     def right(X: Array, y: Array, queries: Array, sigma: float) -> Array:
-        return WeightedKNNClassifier(sigma).fit(X, y).predict_proba(queries)[:, 1]
+        return softmax(-cdist(queries, X, "sqeuclidean") / (2 * sigma**2), axis=1) @ (y == 1)
 
     def underflowing(shift: bool, empty: float, X: Array, y: Array, queries: Array, sigma: float) -> Array:
         exponents = -cdist(queries, X, "sqeuclidean") / (2 * sigma**2)
@@ -126,7 +126,8 @@ def exercise_4(positive_share: Any) -> None:
         ),
         NO_TWO: lambda X, y, q, s: OneOf([right(X, y, q, s / 2**0.5), right(X, y, q, s**0.5)]),
     }
-    expect_function(positive_share, right, cases, mistakes, loops=False)
+    otherwise = "Subtract from each query's exponents the largest of them."
+    expect_function(positive_share, right, cases, mistakes, loops=False, otherwise=otherwise)
 
 
 def exercise_5(score: Any) -> None:
@@ -144,6 +145,7 @@ def exercise_5(score: Any) -> None:
         "The product is too small for the computer. Can you do without it?": lambda s, y: (
             right(s, y) if len(y) < 1000 else -np.inf
         ),
+        "A sum of logarithms is negative. Is the test for zero still needed?": lambda s, y: -np.inf,
         "The log-likelihood is a sum, not a mean.": lambda s, y: right(s, y) / len(y),
         "A sum of logarithms should start from 0.": lambda s, y: right(s, y) + 1,
         "A negative case needs the probability of class -1.": lambda s, y: np.log(s).sum(),

@@ -188,7 +188,7 @@ class _Tree:
 
         class Watched(dict[str, Any]):
             def __getitem__(self, key: str) -> Any:
-                if key in ("points", "children"):
+                if key in ("points", "rows", "children"):
                     opened.add(node)
                 return super().__getitem__(key)
 

@@ -168,7 +168,7 @@ def exercise_6(scores_1: Any, scores_45: Any) -> None:
             'These treat "good" as the positive class.': [error, *good],
             "Precision is a share of the flagged loans, and recall of the bad ones.": [error, *bad[::-1]],
         }
-        hint = "Check the three steps, their order, the imputer's two arguments and cv=folds."
+        hint = "Are all three steps in the pipeline, in order? Check the imputer's arguments and cv=folds."
         expect_value(f"scores_{k}", answer, [error, *bad], mistakes, within=0.0006, otherwise=hint)
 
 

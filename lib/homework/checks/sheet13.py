@@ -116,6 +116,7 @@ def exercise_5(error_passage: Any, error_book: Any) -> None:
     for name, answer, by_book in (("error_passage", error_passage, False), ("error_book", error_book, True)):
         mistakes = {
             "This is with Euclidean distance.": _shelf_error("euclidean", by_book),
+            "This is the share that it gets right.": 1 - _shelf_error("cosine", by_book),
             "Pass groups=books for error_book, and only for that.": _shelf_error("cosine", not by_book),
         }
         hint = "Take k = 5 from the curve, and leave cv at its default."
@@ -138,7 +139,8 @@ def exercise_6(error_scrambled: Any, error_shifted: Any, errors_augmented: Any) 
 
     def expect(name: str, answer: Any, right: Any, mistakes: dict[str, Any]) -> None:
         mistakes["score is the share that the model gets right."] = 1 - right
-        expect_value(name, answer, right, mistakes, within=0.0006)
+        otherwise = "Use lib's KNNClassifier with k = 5. scikit-learn's settles ties in another way."
+        expect_value(name, answer, right, mistakes, within=0.0006, otherwise=otherwise)
 
     mistakes: dict[str, Any] = {"Scramble the training pictures too.": error([X], X_test[:, order])}
     expect("error_scrambled", error_scrambled, error([X[:, order]], X_test[:, order]), mistakes)
