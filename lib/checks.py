@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import zip_longest
 from numbers import Integral
 from typing import Any
 
@@ -32,15 +33,16 @@ def check_columns(fitted: list[Any], X: Table) -> None:
     """Refuse a query whose columns have other names than the training data's, or another order."""
     given = list(getattr(X, "columns", []))
     if fitted and given and given != fitted:
+        mine, theirs = next(pair for pair in zip_longest(given, fitted) if pair[0] != pair[1])
         raise ValueError(
-            f"The query's columns are {listed(given)}, and the training data's were {listed(fitted)}. "
-            f"Select and order them with X[{listed(fitted)}]."
+            f"The query's columns differ: it has {mine!r} where the training data had {theirs!r}. "
+            f"Select and order them with {selection(fitted)}."
         )
 
 
-def listed(names: list[Any]) -> str:
-    """The names as a list that can be pasted, or the first of them if there are very many."""
-    return str(names) if len(names) <= 60 else f"{str(names[:10])[:-1]}, and {len(names) - 10:,} more]"
+def selection(names: list[Any]) -> str:
+    """Code that picks out these columns, without spelling out thousands of them."""
+    return f"X[{names}]" if len(names) <= 30 else "X[X_train.columns]"
 
 
 def check_rows_match(X: Table, y: Column, name: str = "y") -> None:
@@ -54,7 +56,7 @@ def check_rows_match(X: Table, y: Column, name: str = "y") -> None:
     if len(X) == len(y) and X.index.isin(y.index).all() and y.index.isin(X.index).all():
         raise ValueError(
             f"X and {name} have the same index in different orders. If only one was sorted or shuffled, pass "
-            f"{name}.loc[X.index]. If they already match row by row, pass {name}.to_numpy()."
+            f"{name}.loc[X.index]. If they are paired as you mean them to be, pass {name}.to_numpy()."
         )
 
 

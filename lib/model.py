@@ -11,7 +11,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from lib.arrays import Column, Points, Table
-from lib.checks import check_columns, check_comparable, check_rows_match, listed
+from lib.checks import check_columns, check_comparable, check_rows_match, selection
 from lib.inputs import as_labels, as_points, as_training_points
 
 Fit = TypeVar("Fit", bound=Callable[..., Any])
@@ -48,7 +48,7 @@ class Model(BaseEstimator):
         try:
             validate_data(self, X, skip_check_array=True, reset=False)
         except ValueError as error:
-            raise ValueError(f"{error}\nThe model was fitted on X[{listed(self._columns)}].") from None
+            raise ValueError(f"{error}\nThe model was fitted on {selection(self._columns)}.") from None
         check_columns(self._columns, X)
         return as_points(X)
 

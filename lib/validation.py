@@ -146,7 +146,9 @@ def _splitter(cv: Any, classifying: bool, groups: Column) -> Any:
         return kind(cv, shuffle=True, random_state=0)
     if hasattr(cv, "get_n_splits") and not isinstance(cv, type):
         ignores_groups = type(cv).__module__.startswith("sklearn") and "Group" not in type(cv).__name__
-        if groups is not None and (ignores_groups or isinstance(cv, model_selection.PredefinedSplit)):
+        if groups is not None and isinstance(cv, model_selection.PredefinedSplit):
+            raise ValueError("These folds are already dealt, so leave out groups=.")
+        if groups is not None and ignores_groups:
             raise ValueError(
                 f"cv={cv!r} ignores groups. Pass a number of folds, or a splitter such as GroupKFold."
             )

@@ -55,7 +55,11 @@ def test_a_replay_accounts_for_every_point_and_ends_on_the_answer():
 
 @pytest.mark.parametrize(
     ("queries", "k", "words"),
-    [([[0, 0]], 3, "k=3"), ([[0]], 1, "1 columns"), (pd.DataFrame({"b": [0], "a": [0]}), 1, r"\['b', 'a'\]")],
+    [
+        ([[0, 0]], 3, "k=3"),
+        ([[0]], 1, "1 columns"),
+        (pd.DataFrame({"b": [0], "a": [0]}), 1, "'b' where the training data had 'a'"),
+    ],
 )
 def test_bad_queries_are_refused(queries, k, words):
     with pytest.raises(ValueError, match=words):
@@ -65,7 +69,7 @@ def test_bad_queries_are_refused(queries, k, words):
 def test_a_replay_checks_the_names_of_a_row():
     X, _ = datasets.load("mixture")
     assert KDTree(X).replay(X.iloc[0])[-1].rows == [0]
-    with pytest.raises(ValueError, match="'x2', 'x1'"):
+    with pytest.raises(ValueError, match="'x2' where the training data had 'x1'"):
         KDTree(X).replay(X.iloc[0][::-1])
 
 

@@ -224,7 +224,7 @@ def test_dates_and_ranges_are_refused_by_name():
 
 def test_other_numbered_columns_are_refused():
     model = KNNRegressor(1).fit(TABLE.set_axis([2019, 2020], axis=1), range(4))
-    with pytest.raises(ValueError, match="2021"):
+    with pytest.raises(ValueError, match="2020 where the training data had 2019"):
         model.predict(TABLE.set_axis([2020, 2021], axis=1))
 
 
@@ -272,7 +272,7 @@ def test_nullable_labels_keep_their_kind(dtype, kind):
 
 def test_a_message_about_columns_stays_short():
     X = pd.DataFrame(np.eye(2, 5000)).add_prefix("word")
-    with pytest.raises(ValueError, match="4,990 more") as refusal:
+    with pytest.raises(ValueError, match="X_train.columns") as refusal:
         NearestCentroid().fit(X, [0, 1]).predict(X.iloc[:, :-1])
     assert len(str(refusal.value)) < 1000
     with pytest.raises(ValueError, match="no columns"):

@@ -220,7 +220,7 @@ def test_grouped_folds_refuse_rows_that_they_were_not_dealt_from():
     for rows in (X.index, split.train[::-1]):
         with pytest.raises(ValueError, match=r"X.loc\[split.train\]"):
             error_curve(KNNClassifier(), X.loc[rows], y[rows], [1], cv=split.folds)
-    with pytest.raises(ValueError, match="ignores groups"):
+    with pytest.raises(ValueError, match="leave out groups"):
         error_curve(KNNClassifier(), X.loc[split.train], y[split.train], [1], split.folds, y[split.train])
 
 
@@ -230,7 +230,7 @@ def test_a_split_names_the_setting_that_it_cannot_use():
         preparation.Split(X, y, group=y)
     with pytest.raises(ValueError, match="Sort the file"):
         preparation.Split(X, y, in_time_order="date")
-    with pytest.raises(ValueError, match=r"y.loc\[X.index\]"):
+    with pytest.raises(ValueError, match="together"):
         preparation.Split(X[::-1], y)
 
 
@@ -244,3 +244,15 @@ def test_the_plan_asks_about_groups_when_an_id_repeats(name, people):
 def test_an_unused_category_is_not_a_class():
     with pytest.raises(ValueError, match="same label"):
         preparation.class_sizes(pd.Series(pd.Categorical(["a"] * 20, ["a", "b"])))
+
+
+def test_a_class_that_shows_only_late_in_its_groups_still_reaches_the_test_set():
+    X = pd.DataFrame({"who": np.arange(40).repeat(5)})
+    for first in range(0, 40, 4):
+        y = pd.Series(np.where(X["who"].between(first, first + 3) & (X.index % 5 == 4), "ill", "well"))
+        assert (y[preparation.Split(X, y, "who").test] == "ill").sum() == 1
+
+
+def test_the_plan_does_not_take_a_small_count_for_a_group():
+    plan = preparation.review(pd.DataFrame({"visit_no": [1, 2, 3, 4] * 9, "# of kids": [0, 1, 2] * 12}))
+    assert not plan["how or why"].str.contains("groups").any()

@@ -175,3 +175,8 @@ def test_a_series_keeps_its_color_from_frame_to_frame():
 def test_a_panel_borrows_its_neighbors_row_names_only_if_they_are_its_own(names, shown):
     pictures = {1: plots.bars({"cat": 9, "dog": 2}), 2: plots.bars(pd.Series([8, 1], names))}
     assert [tick.get_text() for tick in plots.panels(pictures).figure().axes[1].get_yticklabels()] == shown
+
+
+def test_columns_of_one_name_are_told_apart():
+    lines = plots.curves(pd.DataFrame([[1, 2], [3, 4]], columns=["error"] * 2)).figure().axes[0].lines
+    assert lines[0].get_color() != lines[1].get_color()

@@ -298,5 +298,10 @@ def test_measurements_in_two_units_are_refused_and_seats_are_text(tmp_path):
     pd.DataFrame({"mass": [f"{i} {'kg' if i % 2 else 'lb'}" for i in numbers], "y": "a"}).to_csv(path)
     with pytest.raises(ValueError, match="mixes units: row 2 has '0 lb' and row 3 has '1 kg'"):
         read_table(path, "y")
-    pd.DataFrame({"seat": [f"{i}{'ABC'[i % 3]}" for i in numbers], "y": "a"}).to_csv(path)
-    assert read_table(path, "y")[0]["seat"][1] == "1B"
+    pd.DataFrame({"seat": [f"{i}{'abc'[i % 3]}" for i in numbers], "y": "a"}).to_csv(path)
+    assert read_table(path, "y")[0]["seat"][1] == "1b"
+
+
+def test_a_minus_may_follow_its_number(tmp_path):
+    (tmp_path / "mine.csv").write_text("balance,y\n24.5-,a\n3,b\n-1e-2,a\n")
+    assert read_table(tmp_path / "mine.csv", "y")[0]["balance"].tolist() == [-24.5, 3, -0.01]

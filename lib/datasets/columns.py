@@ -19,7 +19,7 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     digits = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
     amount = rf"(?:[{UNITS}]\s*)?{digits}(?:\s*[{UNITS}])?"
     accountants = rf"\({amount}\)|[{UNITS}]\s*(?:\({digits}\)|-)"  # who write -5 as (5), and $0 as $-
-    return re.compile(rf"[-+−]?{amount}|[{UNITS}]\s*[-−]{digits}|{accountants}")
+    return re.compile(rf"[-+−]?{amount}|[{UNITS}]\s*[-−]{digits}|{amount}-|{accountants}")
 
 
 #: What a number looks like under each decimal mark.
@@ -102,11 +102,11 @@ def _decimal_marks(values: pd.Series, unit: str) -> str:
 
 
 def _refuse_mixed_units(values: pd.Series) -> None:
-    """Many numbers in two or three units are measurements. Seats such as 12A, and short lists, are text."""
+    """Many numbers in two or three units are measurements. Codes such as 12A or 3pm are text."""
     distinct = values.drop_duplicates()
     if len(distinct) > 20 and all(map(WITH_UNIT.fullmatch, distinct)):
         units = distinct.str.extract(WITH_UNIT, expand=False).drop_duplicates()
-        if 1 < len(units) <= 3 and not units.str.isupper().all():
+        if 1 < len(units) <= 3 and not distinct.str.fullmatch(r"\d+(?i:[a-z]|\s*[ap]m)").all():
             raise _mixed_units(values, *units.index[:2])
 
 
@@ -158,6 +158,8 @@ def _numbers(values: pd.Series, mark: str) -> pd.Series:
         odd = values[~has_unit] if units == ["%"] else values[values.str.contains(units[1], regex=False)]
         if len(odd):
             raise _mixed_units(values, odd.index[0], values.index[has_unit][0])
+    if "-" in used:  # some accounting programs write -5 as 5-
+        values = values.str.replace(r"^(.*\d.*)-$", r"-\1", regex=True)
     changes = {sign: "" for sign in used if not sign.isdigit() and sign not in "+-eE"}
     changes |= {mark: ".", "−": "-", "(": "-"}
     if not used <= set("0123456789+-eE" + mark.strip(",")):  # plain numbers, the usual case, skip this

@@ -42,7 +42,7 @@ def curves(
     if not isinstance(table, pd.Series | pd.DataFrame):
         raise TypeError(f"curves needs a Series or a DataFrame, and got a {type(table).__name__}.")
     single, frame = isinstance(table, pd.Series), pd.DataFrame(table).copy()
-    names = ("",) if single else tuple(map(str, frame))
+    names = ("",) if single else _distinct(frame)
 
     def draw(ax: Axes) -> None:
         for name, (_, values), class_color in zip(names, frame.items(), cycle(CLASS_COLORS)):
@@ -137,7 +137,7 @@ def estimates(values: pd.Series | pd.DataFrame, standard_errors: Any, xlabel: st
         if frame.shape[1] > 1:
             standard_errors = standard_errors[frame.columns]
     errors, count = np.array(standard_errors, float).reshape(frame.shape), frame.shape[1]
-    names = tuple(map(str, frame)) if count > 1 else ("",)
+    names = _distinct(frame) if count > 1 else ("",)
 
     def draw(ax: Axes) -> None:
         for j, name in enumerate(names):
@@ -209,6 +209,12 @@ def mark(x: Any, y: Any, name: str = "", size: float = 10, tags: Iterable[str] =
             ax.annotate(tag, place, below, textcoords="offset points", ha="center", bbox=TAG, zorder=9)
 
     return Picture([draw])
+
+
+def _distinct(names: Iterable[Any]) -> tuple[str, ...]:
+    """Number any repeats, as a series is known by its name."""
+    texts = [str(name) for name in names]
+    return tuple(f"{text} ({i + 1})" if texts.count(text) > 1 else text for i, text in enumerate(texts))
 
 
 def _name_rows(ax: Axes, names: list[str]) -> None:

@@ -4,6 +4,8 @@ import re
 
 import pandas as pd
 
+from lib.preparation.split import FEWEST_GROUPS
+
 MOST_DUMMIES = 20  # for one text column; its rarer values share the last
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|rownames|unnamed: \d+))$|[a-z]I[dD]$")
 SERIAL_NAME = re.compile(r"(?i:(^|[\W_])(no|nr|number|index|key|code)\.?)$|ID$|#")
@@ -51,7 +53,7 @@ def _may_name_groups(column: pd.Series) -> bool:
     """Named like an ID or a serial number, with no fractions, and yet it repeats."""
     named = ID_NAME.search(str(column.name)) or SERIAL_NAME.search(str(column.name))
     fractional = column.dtype.kind == "f" and (column.dropna() % 1).any()
-    return bool(named and not fractional and 2 < column.nunique() < column.count())
+    return bool(named and not fractional and FEWEST_GROUPS <= column.nunique() < column.count())
 
 
 def _counts_the_rows(column: pd.Series) -> bool:

@@ -56,7 +56,9 @@ class Split:
         if in_time_order not in (True, False):
             raise ValueError(f"in_time_order is True or False; got {in_time_order!r}. Sort the file first.")
         if not y.index.equals(X.index):
-            raise ValueError("X and y must have one index. If X was sorted or filtered, use y.loc[X.index].")
+            raise ValueError(
+                "X and y must have one index. Sort or filter them together, as one table, and then part them."
+            )
         if not y.index.is_unique:
             raise ValueError("Some rows share an index. Call reset_index(drop=True) on X and y first.")
         if group is not None:
@@ -99,6 +101,9 @@ class _FoldsOfRows(PredefinedSplit):
         super().__init__(folds)
         self.folds = folds
 
+    def __repr__(self) -> str:
+        return "split.folds"
+
     def split(
         self, X: Table = None, y: Column = None, groups: Column = None
     ) -> Iterator[tuple[Array, Array]]:
@@ -117,7 +122,9 @@ def _some_groups(y: pd.Series, groups: pd.Series, latest: bool) -> pd.Index:
             f"{groups.name!r} has {groups.nunique()} groups, and testing and validating on whole groups "
             f"takes at least {FEWEST_GROUPS}."
         )
-    labels = y.groupby(groups, sort=False).first()
+    # A group goes by its rarest class: a patient who was ill once must count among the ill.
+    rarest = y.map(y.value_counts()).astype(int).groupby(groups, sort=False).idxmin()
+    labels = y.loc[rarest].set_axis(rarest.index)
     if latest:
         chosen = labels.index[-len(labels) // 4 :]
     else:  # those that come earliest in their own class, so that each class gives its share

@@ -126,7 +126,7 @@ def exercise_4(positive_share: Any) -> None:
         ),
         NO_TWO: lambda X, y, q, s: OneOf([right(X, y, q, s / 2**0.5), right(X, y, q, s**0.5)]),
     }
-    otherwise = "Subtract from each query's exponents the largest of them."
+    otherwise = "Do you subtract from each query's exponents the largest of them?"
     expect_function(positive_share, right, cases, mistakes, loops=False, otherwise=otherwise)
 
 

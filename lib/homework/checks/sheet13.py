@@ -139,7 +139,7 @@ def exercise_6(error_scrambled: Any, error_shifted: Any, errors_augmented: Any) 
 
     def expect(name: str, answer: Any, right: Any, mistakes: dict[str, Any]) -> None:
         mistakes["score is the share that the model gets right."] = 1 - right
-        otherwise = "Use lib's KNNClassifier with k = 5. scikit-learn's settles ties in another way."
+        otherwise = "Is it lib's KNNClassifier, with k = 5? scikit-learn's settles ties in another way."
         expect_value(name, answer, right, mistakes, within=0.0006, otherwise=otherwise)
 
     mistakes: dict[str, Any] = {"Scramble the training pictures too.": error([X], X_test[:, order])}
