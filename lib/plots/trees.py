@@ -66,12 +66,13 @@ def tree_search(tree: KDTree, point: Any, steps: list[Step]) -> Picture:
     <Picture: node 3 is 5.00 away, beyond the best, 1.00: skip it | 2 of 4 points measured>
     """
     names, now = node_names(tree), steps[-1]
+    colors = {step.node: ACTIONS[step.action][0] for step in steps}
+    children = [child for step in steps if step.action == "open" for child in step.node.children]
+    waiting = {child: GRAY for child in children if child not in colors}
 
     def draw(ax: Axes) -> None:
-        reached = [step.node for step in steps]
-        for waiting in (child for step in steps if step.action == "open" for child in step.node.children):
-            if waiting not in reached:
-                _box(ax, tree.points, waiting, names[waiting], GRAY)
+        for node in waiting:
+            _box(ax, tree.points, node, names[node], GRAY)
         for step in steps:
             if step.action != "open":
                 color, _, hatch = ACTIONS[step.action]
@@ -96,13 +97,12 @@ def tree_search(tree: KDTree, point: Any, steps: list[Step]) -> Picture:
         title += (
             ":\nopen it" if now.action == "open" else f":\nmeasure its points; the best is {now.best:.2f}"
         )
-    colors = {step.node: ACTIONS[step.action][0] for step in steps}
     in_plane = classes(tree.points) + Picture([draw]) + query(point)
     return _pair(
         title,
         in_plane,
         f"{now.computed} of {len(tree.points)} points measured",
-        _diagram(tree, colors, now.node),
+        _diagram(tree, colors | waiting, now.node),
     )
 
 
@@ -137,11 +137,13 @@ def _box(
     look["zorder"] = 0.5 + node.depth / 100  # a child lies on top of its parent
     ax.add_patch(Rectangle(tuple(node.low), *node.high - node.low, hatchcolor=tint(color, 0.35), **look))  # type: ignore[arg-type]
     tag = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": color, "lw": 0.7}
-    # The name goes just outside whichever corner is farthest from any point or name.
+    # The name goes just outside whichever corner is farthest from any point or name, and in no other box.
     margin = np.ptp(points) / 28
     corners = np.array(list(product(*zip(node.low - margin, node.high + margin))))
     taken = np.vstack([points, *(text.get_position() for text in ax.texts)])
-    x1, x2 = corners[cdist(corners, taken).min(axis=1).argmax()]
+    boxes = [patch.get_bbox() for patch in ax.patches if isinstance(patch, Rectangle)]
+    free = np.array([not any(box.contains(*corner) for box in boxes) for corner in corners])
+    x1, x2 = corners[np.lexsort((cdist(corners, taken).min(axis=1), free))[-1]]
     ax.text(x1, x2, str(name), fontsize=8, ha="center", va="center", bbox=tag, zorder=8)
     ax.margins(0.1)
 
