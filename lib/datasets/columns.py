@@ -158,7 +158,7 @@ def _numbers(values: pd.Series, mark: str) -> pd.Series:
         odd = values[~has_unit] if units == ["%"] else values[values.str.contains(units[1], regex=False)]
         if len(odd):
             raise _mixed_units(values, odd.index[0], values.index[has_unit][0])
-    if "-" in used:  # some accounting programs write -5 as 5-
+    if "-" in used and values.str.endswith("-").any():  # some accounting programs write -5 as 5-
         values = values.str.replace(r"^(.*\d.*)-$", r"-\1", regex=True)
     changes = {sign: "" for sign in used if not sign.isdigit() and sign not in "+-eE"}
     changes |= {mark: ".", "−": "-", "(": "-"}
