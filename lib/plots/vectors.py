@@ -27,7 +27,7 @@ def arrows(ends: Mapping[str, Any], heads: bool = True) -> Picture:
             "color": INK,
             "linewidth": 1.8,
             "shrinkA": 0,
-            "shrinkB": 3 if heads else 0,  # so that two heads at one point stay apart
+            "shrinkB": 0,
             "mutation_scale": 13,
         }
         ax.margins(0.12)
