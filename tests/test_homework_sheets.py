@@ -101,7 +101,7 @@ def test_the_sheet_holds_no_part_of_a_solution(stem):
     text = "\n".join(cell.source for cell in sheet.cells)
     assert not re.search(r"(BEGIN|END) (SOLUTION|HIDDEN)|solutions/", text)
     for cell in SOLUTIONS[stem].cells:
-        if is_explanation(cell):
+        if is_explanation(cell) or is_solution(cell):
             assert cell.source not in text
     worked = {cell.id: cell.source for cell in SOLUTIONS[stem].cells}
     for cell in sheet.cells:

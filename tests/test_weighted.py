@@ -26,6 +26,7 @@ BEST = {
 def test_best_bandwidths_of_the_six_samples(name):
     model = WeightedKNNClassifier().fit(*datasets.load(name))
     assert (model.bandwidth_, model.log_likelihood_) == pytest.approx(BEST[name], abs=5e-5)
+    assert model.path_[-1] == model.bandwidth_
 
 
 def test_the_likelihood_at_zero():
