@@ -55,10 +55,12 @@ def _climb(
     """Climb the peak between two values of λ, measuring λ so that the peak is about as curved as -x²/2."""
     ends, slopes = ends.copy(), slopes.copy()
     for _ in range(8):  # a cliff on one side would hide how gently the top is curved
-        if slopes[0] > -30 * slopes[1]:
-            slope = likelihood.derivative(ends.mean())
-            side = int(slope <= 0)
-            ends[side], slopes[side] = ends.mean(), slope
+        if slopes[0] <= -30 * slopes[1]:
+            break
+        middle = ends.mean()
+        slope = likelihood.derivative(middle)
+        side = 0 if slope > 0 else 1
+        ends[side], slopes[side] = middle, slope
     width, fall = ends[1] - ends[0], slopes[0] - slopes[1]
     unit = width / np.sqrt(fall * width)
     at = cache(lambda x: likelihood.evaluate(x * unit))

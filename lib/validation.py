@@ -64,7 +64,8 @@ def error_curve(
     check_rows_match(X, groups, "groups")
     if groups is not None and np.shape(groups) != np.shape(X)[:1]:
         raise ValueError("groups needs one value for each row of X, such as a column of the table.")
-    given, (X, groups) = X, indexable(as_points(X) if steps is None else X, groups)
+    given = X  # a splitter may need the index, which `as_points` drops
+    X, groups = indexable(as_points(X) if steps is None else X, groups)
     n = np.shape(X)[0]
     classifying = isinstance(knn, KNNClassifier)
     # Positions in the sorted classes vote exactly as the classes would.

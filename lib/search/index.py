@@ -1,7 +1,6 @@
 """The training points, arranged for search."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from typing import TypeVar
 
 import numpy as np
@@ -40,8 +39,11 @@ class Index:
     def map(self, summarize: Callable[[Neighbors], Array], queries: Points, k: int, width: int = 1) -> Array:
         """Summarize each query's neighbors in about `width` numbers."""
         merged = None if self.copies is None else merge_copies(queries)
-        with nullcontext() if merged is None else numbered_as(merged.first):
-            parts = self.gather(summarize, queries if merged is None else queries[merged.first], k, width)
+        if merged is None:
+            parts = self.gather(summarize, queries, k, width)
+        else:
+            with numbered_as(merged.first):
+                parts = self.gather(summarize, queries[merged.first], k, width)
         result = np.empty((sum(len(part) for _, part in parts), *parts[0][1].shape[1:]), parts[0][1].dtype)
         for asked, part in parts:
             result[asked] = part

@@ -88,6 +88,10 @@ def exercise_4(exact_parts: Any) -> None:
         polls = [p_near[:k] for k in range(1, len(p_near) + 1)]
         return np.transpose([(poll.mean() - p, poll @ (1 - poll) / len(poll) ** power) for poll in polls])
 
+    def approximate(p_near: Array, p: float) -> tuple[Array, Array]:
+        bias, k = parts(p_near, p)[0], np.arange(1, len(p_near) + 1)
+        return bias, (bias + p) * (1 - bias - p) / k
+
     rng = np.random.default_rng(6)
     cases = [(np.array([0.5, 0.1, 0.0]), 0.4), (np.array([0.9]), 1.0), (rng.uniform(size=12), 0.3)]
     mistakes: dict[str, Any] = {
@@ -99,11 +103,8 @@ def exercise_4(exact_parts: Any) -> None:
             parts(near, p)[0],
             parts(np.full(len(near), p), p)[1],
         ),
+        "That is the chapter's approximation. Add up each neighbor's own variance.": approximate,
     }
-    mistakes["That is the chapter's approximation. Add up each neighbor's own variance."] = lambda near, p: (
-        (bias := parts(near, p)[0]),
-        (bias + p) * (1 - bias - p) / np.arange(1, len(near) + 1),
-    )
     otherwise = "Try k = 1 and k = 2 by hand. Do your values of k start at 1?"
     expect_function(exact_parts, parts, cases, mistakes, loops=False, otherwise=otherwise)
 
