@@ -45,19 +45,23 @@ def selection(names: list[Any]) -> str:
     return f"X[{names}]" if len(names) <= 30 else "X[X_train.columns]"
 
 
-def check_rows_match(X: Table, y: Column, name: str = "y") -> None:
+def check_rows_match(X: Table, y: Column, names: tuple[str, str] = ("X", "y")) -> None:
     """Rows are paired by position, so refuse pandas objects that hold the same ones in different orders."""
-    if (
-        not isinstance(X, pd.DataFrame)
-        or not isinstance(y, pd.Series | pd.DataFrame)
-        or X.index.equals(y.index)
-    ):
+    if not all(isinstance(part, pd.Series | pd.DataFrame) for part in (X, y)) or X.index.equals(y.index):
         return
     if len(X) == len(y) and X.index.isin(y.index).all() and y.index.isin(X.index).all():
+        first, second = names
         raise ValueError(
-            f"X and {name} have the same index in different orders. If only one was sorted or shuffled, pass "
-            f"{name}.loc[X.index]. If they are paired as you mean them to be, pass {name}.to_numpy()."
+            f"{first} and {second} have the same index in different orders. If only one was sorted or "
+            f"shuffled, pass {second}.loc[{first}.index]. If they are paired as you mean them to be, pass "
+            f"{second}.to_numpy()."
         )
+
+
+def check_groups(name: str, groups: Column) -> None:
+    """Refuse a row that belongs to no group."""
+    if (missing := pd.isna(np.asarray(groups, object))).any():
+        raise ValueError(f"{name} has no value in row {missing.argmax()}. Give every row a group.")
 
 
 def check_comparable(truth: Column, predicted: Column) -> None:

@@ -22,7 +22,7 @@ from sklearn.utils import _safe_indexing as take_rows
 from sklearn.utils import indexable
 
 from lib.arrays import Array, Column, Floats, Integers, Points, Table
-from lib.checks import check_count, check_rows_match, numbered_as
+from lib.checks import check_count, check_groups, check_rows_match, numbered_as
 from lib.inputs import as_labels, as_points, as_targets
 from lib.knn import KNNClassifier, KNNRegressor
 from lib.progress import Progress
@@ -61,7 +61,7 @@ def error_curve(
     steps, knn = _take_apart(model)
     sizes = _ascending(ks)
     check_rows_match(X, y)
-    check_rows_match(X, groups, "groups")
+    check_rows_match(X, groups, ("X", "groups"))
     if groups is not None and np.shape(groups) != np.shape(X)[:1]:
         raise ValueError("groups needs one value for each row of X, such as a column of the table.")
     given = X  # a splitter may need the index, which `as_points` drops
@@ -135,8 +135,8 @@ def _ascending(ks: Iterable[int]) -> Integers:
 
 
 def _splitter(cv: Any, classifying: bool, groups: Column) -> Any:
-    if groups is not None and (missing := pd.isna(np.asarray(groups, object))).any():
-        raise ValueError(f"groups has no value in row {missing.argmax()}. Give every row a group.")
+    if groups is not None:
+        check_groups("groups", groups)
     if isinstance(cv, str) and cv == "loo":
         return model_selection.LeaveOneOut() if groups is None else model_selection.LeaveOneGroupOut()
     if isinstance(cv, Integral) and int(cv) >= 2:

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from lib.arrays import Column
+from lib.checks import check_rows_match
 from lib.plots.picture import Picture
 from lib.plots.style import (
     BLUE,
@@ -69,6 +70,7 @@ def dots(x: Column, y: Column) -> Picture:
     >>> dots([1, 2, 3], [2, 4, 5])
     <Picture>
     """
+    check_rows_match(x, y, ("x", "y"))
     xs, ys = np.array(x), np.array(y)
 
     def draw(ax: Axes) -> None:
@@ -163,7 +165,7 @@ def band(x: Any, low: Any, high: Any, name: str = "") -> Picture:
     >>> band([0, 1, 2], 0, [1, 2, 1], "area")
     <Picture>
     """
-    look: dict[str, Any] = {"color": GRAY, "alpha": 0.3, "linewidth": 0}
+    look: dict[str, Any] = {"color": GRAY, "alpha": 0.22, "linewidth": 0}
     return Picture([lambda ax: add_to_legend(ax, ax.fill_between(x, low, high, **look), name)])
 
 

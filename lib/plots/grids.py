@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
 from lib.arrays import Array, Column
-from lib.checks import check_comparable
+from lib.checks import check_comparable, check_rows_match
 from lib.plots.picture import PAGE_WIDTH, Picture
 from lib.plots.style import GRAY, GREEN, INK, RED, tint
 
@@ -25,6 +25,7 @@ def confusion(truth: Column, predicted: Column) -> Picture:
     """
     import seaborn as sns  # slow to load, and needed nowhere else
 
+    check_rows_match(truth, predicted, ("truth", "predicted"))
     check_comparable(truth, predicted)
     names = np.union1d(truth, predicted)
     counts = pd.crosstab(np.asarray(truth), np.asarray(predicted)).reindex(

@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.model_selection import BaseCrossValidator, KFold, PredefinedSplit
 
 from lib.arrays import Array, Column, Table
-from lib.checks import check_choice
+from lib.checks import check_choice, check_groups
 
 FOLDS = 5
 FEWEST_GROUPS = 8  # two to test on, and enough left for the folds
@@ -44,6 +44,8 @@ class Split:
     >>> X, y = pd.DataFrame({"x": range(8)}), pd.Series(list("aaaabbbb"))
     >>> y[Split(X, y).test].tolist(), Split(X, y, in_time_order=True).test.tolist()
     (['a', 'b'], [6, 7])
+    >>> Split(X, y)
+    <Split: 6 rows to train on, 2 to test on>
     """
 
     def __init__(
@@ -72,6 +74,9 @@ class Split:
             self.test = y.groupby(y).sample(frac=0.25, random_state=0).index
         self.train = y.index.drop(self.test)
         self.folds = self._deal(in_time_order)
+
+    def __repr__(self) -> str:
+        return f"<Split: {len(self.train):,} rows to train on, {len(self.test):,} to test on>"
 
     def independent(self, rows: pd.Index) -> int:
         """Count the independent examples in some rows. A group counts once, which errs toward caution.
@@ -115,8 +120,7 @@ class _FoldsOfRows(PredefinedSplit):
 
 def _some_groups(y: pd.Series, groups: pd.Series, latest: bool) -> pd.Index:
     """The rows of a quarter of the groups."""
-    if groups.isna().any():
-        raise ValueError(f"{groups.isna().sum()} rows have no {groups.name!r}. Give every row a group.")
+    check_groups(repr(groups.name), groups)
     if groups.nunique() < FEWEST_GROUPS:
         raise ValueError(
             f"{groups.name!r} has {groups.nunique()} groups, and testing and validating on whole groups "
