@@ -256,3 +256,16 @@ def test_a_class_that_shows_only_late_in_its_groups_still_reaches_the_test_set()
 def test_the_plan_does_not_take_a_small_count_for_a_group():
     plan = preparation.review(pd.DataFrame({"visit_no": [1, 2, 3, 4] * 9, "# of kids": [0, 1, 2] * 12}))
     assert not plan["how or why"].str.contains("groups").any()
+
+
+@pytest.mark.parametrize("gap", [0, 0.5, 3])
+def test_a_gap_counts_for_as_much_as_is_asked(gap):
+    X = pd.DataFrame({"age": [20, None, 40, 30]})
+    prepared = preparation.preparer(preparation.review(X), gap).fit_transform(X)
+    assert prepared[:, 1].tolist() == [0, gap, 0, 0]
+
+
+@pytest.mark.parametrize("gap", [-1, np.nan, np.inf, "2", None])
+def test_a_gap_must_be_a_size(gap):
+    with pytest.raises(ValueError, match="gap is a number"):
+        preparation.preparer(preparation.review(pd.DataFrame({"age": [20, 30]})), gap)

@@ -1,4 +1,4 @@
-"""Get a raw table ready for the models, as chapter 14 does."""
+"""Get a raw table ready for the models, as chapters 12 and 14 do."""
 
 from lib.preparation.labels import class_sizes
 from lib.preparation.plan import review

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from functools import partial
+from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -16,12 +17,15 @@ from lib.datasets.columns import NO_NUMBER
 from lib.preparation.plan import MOST_DUMMIES
 
 
-def preparer(plan: pd.DataFrame) -> ColumnTransformer:
+def preparer(plan: pd.DataFrame, gap: float = 2) -> ColumnTransformer:
     """Return the pipeline step that carries out a plan from `review`.
 
     A column's use may be "number", "logarithm", "category" or "left out". The logarithm is of 1 plus
     the value's size in thousandths of the column's largest, and keeps the value's sign. A category gets
     at most 20 dummy variables, and its rarest values share the last.
+
+    A missing number is filled with the median, and recorded as `gap` in an extra column. That column is not
+    standardized, or a rare gap would outweigh the rest of its row.
 
     Examples
     --------
@@ -30,10 +34,11 @@ def preparer(plan: pd.DataFrame) -> ColumnTransformer:
     >>> preparer(review(X)).fit_transform(X)[1].tolist()  # the age, its gap, job a, job b
     [0.0, 2.0, 0.0, 1.0]
     """
+    if not isinstance(gap, Real) or not 0 <= float(gap) < np.inf:
+        raise ValueError(f"gap is a number of standard deviations, 0 or more; got gap={gap!r}.")
     standardize = make_pipeline(SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler())
-    # A gap counts as two standard deviations. Standardized, a rare one would outweigh the rest of its row.
     gaps = MissingIndicator(error_on_new=False)
-    with_gaps = FeatureUnion([("values", standardize), ("gaps", gaps)], transformer_weights={"gaps": 2})
+    with_gaps = FeatureUnion([("values", standardize), ("gaps", gaps)], transformer_weights={"gaps": gap})
     encode = OneHotEncoder(handle_unknown="ignore", max_categories=MOST_DUMMIES, sparse_output=False)
     paths = {
         "number": make_pipeline(FunctionTransformer(_as_floats), with_gaps),
