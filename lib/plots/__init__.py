@@ -6,7 +6,7 @@ one over the other, put several side by side with `panels`, or leaf through them
 
 from lib.plots.ascent import line_search, steps
 from lib.plots.charts import band, bars, curves, dots, estimates, histograms, level, mark, upright
-from lib.plots.folds import folds, nested_folds
+from lib.plots.folds import folds, held_out, nested_folds
 from lib.plots.geometry import centroids, hyperplane, hyperplane_3d, neighbors, voronoi, weights
 from lib.plots.grids import color_histograms, confusion, gallery
 from lib.plots.picture import Picture, panels
@@ -33,6 +33,7 @@ __all__ = [
     "estimates",
     "folds",
     "gallery",
+    "held_out",
     "histograms",
     "hyperplane",
     "hyperplane_3d",
