@@ -180,3 +180,24 @@ def test_a_panel_borrows_its_neighbors_row_names_only_if_they_are_its_own(names,
 def test_columns_of_one_name_are_told_apart():
     lines = plots.curves(pd.DataFrame([[1, 2], [3, 4]], columns=["error"] * 2)).figure().axes[0].lines
     assert lines[0].get_color() != lines[1].get_color()
+
+
+@pytest.mark.parametrize("draw", [plots.confusion, plots.dots])
+def test_two_columns_in_different_orders_are_not_paired(draw):
+    column = pd.Series([0, 0, 1])
+    with pytest.raises(ValueError, match="same index in different orders"):
+        draw(column, column[::-1])
+
+
+def test_every_band_of_a_shaded_map_keeps_its_color_in_the_file():
+    points = np.random.default_rng(0).uniform(size=(400, 2))
+    picture = plots.shading(lambda X: X["x1"].clip(0, 1), points) + plots.classes(points, [-1, 1] * 200)
+    image = Image.open(BytesIO(b64decode(picture.png()))).convert("RGB")
+    stored = np.array([color for _, color in image.getcolors()])
+    bands = 255 * picture.figure().axes[0].collections[-1].cmap(range(41))[:, :3]
+    assert abs(bands[:, None] - stored).max(axis=2).min(axis=1).max() < 1
+
+
+def test_held_out_rows_are_found_by_index_and_not_by_position():
+    ax = plots.held_out(pd.Series(list("ABC"), [2, 1, 0]), {"one": [0]}).figure().axes[0]
+    assert [text.get_text() for text in ax.texts if text.get_color() == "white"] == ["C"]

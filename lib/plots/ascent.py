@@ -65,5 +65,7 @@ def line_search(f: Callable[[float], float], climb: Ascent, step: int, alpha: fl
         ax.set_ylim(low - 0.08 * (high - low), high + 0.15 * (high - low))
         ax.ticklabel_format(useOffset=False)
         ax.locator_params(nbins=5)
+        # Keep room for the long tick labels of the last steps, so that a slider's panels stand still.
+        ax.text(-0.04, 0.5, "−000.0000", transform=ax.transAxes, ha="right", alpha=0)
 
     return Picture([draw])

@@ -8,6 +8,7 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.legend_handler import HandlerTuple
@@ -17,6 +18,7 @@ from lib.plots.style import SETTINGS
 
 Layer = Callable[[Any], object]
 PIXELS_PER_INCH = 100  # on the page; the image has twice as many, for sharp screens
+EXACT_COLORS = 64
 SQUARE, WIDE, PAGE_WIDTH = (5.2, 5.0), (6.2, 3.7), 7.2
 
 
@@ -143,11 +145,15 @@ def panels(pictures: Mapping[Any, Picture], columns: int | None = None, share: b
 
 def _with_palette(image: Image.Image) -> Image.Image:
     """Reduce an image to 256 colors, which makes its file a third of the size."""
-    small = image.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-    # Each entry becomes the mean of the pixels that it stands for, so that white stays white.
-    entries, pixels = np.asarray(small).ravel(), np.asarray(image).reshape(-1, 3)
+    pixels = np.asarray(image).reshape(-1, 3)
+    # The commonest colors get an entry each, or the pale bands of a shaded map would merge into gray.
+    colors = pd.Index(pixels @ [256**2, 256, 1])
+    rank = colors.value_counts().index[:EXACT_COLORS].get_indexer(colors)
+    rest = image.quantize(256 - EXACT_COLORS, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    entries = np.where(rank >= 0, rank, np.asarray(rest).ravel() + EXACT_COLORS)
     counts = np.bincount(entries).clip(min=1)
     means = [np.bincount(entries, channel) / counts for channel in pixels.T]
+    small = Image.fromarray(entries.astype(np.uint8).reshape(image.height, image.width))
     small.putpalette(np.transpose(means).round().astype(np.uint8).tobytes())
     return small
 
