@@ -176,6 +176,11 @@ def test_a_column_can_be_kept_as_text(read):
         ('x,species\n1,a\n2,"b\n3,c\n', "Row 3 has a quotation mark"),
         ("x,species\n1,a\nx,species\n2,b\n", "Row 3 repeats the header"),
         ("species,x\na,1\nb,2\nTotal,3\n", "Row 4 .* total or a note"),
+        ("species,x\na,1\na,3\n\nMean,2\nSD,1.4\n", "Row 5 .* total or a note"),
+        ("species,x\na,1\na,3\nTotal,4\nRows counted,2\n", "Row 4 .* total or a note"),
+        ("species,x\na,1\na,3\nMin,1\nMax,3\n", "Row 4 .* total or a note"),
+        ("species,x\na,1\na,3\nTotal (all species),4\n", "Row 4 .* total or a note"),
+        ("species,x\na,1\na,3\na Total,4\n", "Row 4 .* total or a note"),
         ("species,x,z\na,1,2\nSource: a survey,,\n", "Row 3 .* total or a note"),
         ("x,species\n1,a\n2,b\n\nu,v,w,species\n1,2,3,c\n", "Rows 1 and 5 both name"),
         ("x,species,,\n1,a,,\n2,species,see,note\n3,b,,\n", "Rows 1 and 3 both name"),
@@ -305,3 +310,17 @@ def test_measurements_in_two_units_are_refused_and_seats_are_text(tmp_path):
 def test_a_minus_may_follow_its_number(tmp_path):
     (tmp_path / "mine.csv").write_text("balance,y\n24.5-,a\n3,b\n-1e-2,a\n")
     assert read_table(tmp_path / "mine.csv", "y")[0]["balance"].tolist() == [-24.5, 3, -0.01]
+
+
+@pytest.mark.parametrize(
+    "names", [["Rex", "Max"], ["SD", "TN"], ["Up", "Mean Girls", "Total Recall"], ["average", "good", "good"]]
+)
+def test_examples_with_names_like_summaries_are_kept(read, names):
+    X, _ = read("name,x,species\n" + "".join(f"{name},1,a\n" for name in names))
+    assert X["name"].tolist() == names
+
+
+@pytest.mark.parametrize("times", [["12pm", "1pm", "3pm"], ["9 AM", "1 PM", "2 PM", "3.30 PM", "4 PM"] * 2])
+def test_times_of_day_are_text_and_picometers_are_numbers(read, times):
+    X, _ = read("time,radius,species\n" + "".join(f"{time},152 pm,a\n" for time in times))
+    assert X.to_dict("list") == {"time": times, "radius": [152] * len(times)}

@@ -11,7 +11,8 @@ MISSING = {"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "n
 #: These can be real answers in a column of text, but not in a column of numbers.
 NO_NUMBER = MISSING | {"None", "none", "na", "Na", "n.a.", "N/a", "NAN", "Null", "-", "--", "–", "—", "."}
 UNITS = "$€£¥₹%"
-WITH_UNIT = re.compile(r"[-+−]?[\d.,]+\s*(?!(?:st|nd|rd|th)$)([°µμA-Za-z][°A-Za-z/²³]*)")
+NOT_A_MEASUREMENT = r"(?:1[0-2]|0?\d)(?:\.\d\d)?\s*(?i:[ap]m)|\d+\s*(?:st|nd|rd|th)"  # 3pm, 3rd
+WITH_UNIT = re.compile(rf"(?!(?:{NOT_A_MEASUREMENT})$)[-+−]?[\d.,]+\s*([°µμA-Za-z][°A-Za-z/²³]*)")
 
 
 def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -102,11 +103,11 @@ def _decimal_marks(values: pd.Series, unit: str) -> str:
 
 
 def _refuse_mixed_units(values: pd.Series) -> None:
-    """Many numbers in two or three units are measurements. Codes such as 12A or 3pm are text."""
+    """Many numbers in two or three units are measurements. Seats such as 12A and 12B are text."""
     distinct = values.drop_duplicates()
     if len(distinct) > 20 and all(map(WITH_UNIT.fullmatch, distinct)):
         units = distinct.str.extract(WITH_UNIT, expand=False).drop_duplicates()
-        if 1 < len(units) <= 3 and not distinct.str.fullmatch(r"\d+(?i:[a-z]|\s*[ap]m)").all():
+        if 1 < len(units) <= 3 and not distinct.str.fullmatch(r"\d+[A-Za-z]").all():
             raise _mixed_units(values, *units.index[:2])
 
 

@@ -8,6 +8,11 @@ import pandas as pd
 #: The rows that are not empty, each under the number that a spreadsheet gives it.
 Rows = dict[int, list[str]]
 
+FOOTER_ROWS = 10
+SUMMARY = re.compile(r"((.+ |sub)?totals?|sum|mean|average|avg|median)\s*(\(.*\))?[.:]?", re.IGNORECASE)
+#: One of these alone may be a dog called Max, or South Dakota.
+MAYBE_SUMMARY = re.compile(r"(min|max|minimum|maximum|count|n|sd|std?\.? ?(dev)?)[.:]?", re.IGNORECASE)
+
 
 def header_row(rows: Rows, label: str) -> int | None:
     """Find the first row that names the label and is fuller than all above it. Of a run, take the last."""
@@ -82,8 +87,17 @@ def _counts_rows(cells: pd.Series) -> bool:
 
 
 def _refuse_footer(cells: pd.DataFrame) -> None:
-    """Refuse a last row of totals or notes, which would otherwise pass for an example."""
-    last = cells.iloc[-1][lambda row: row != ""]
-    total = re.fullmatch(r"(grand )?(totals?|sum|mean|average):?", last.iloc[0], re.IGNORECASE)
-    if (total or len(last) == 1 < cells.shape[1] - 1) and (cells[last.index[0]] == last.iloc[0]).sum() == 1:
-        raise ValueError(f"Row {last.name} ({last.iloc[0]!r}) looks like a total or a note. Delete it.")
+    """Refuse closing rows of totals or notes, which would otherwise pass for examples."""
+    doubtful = 0
+    for number, row in cells.tail(FOOTER_ROWS).iloc[::-1].iterrows():
+        filled = row[row != ""]
+        name = filled.iloc[0]
+        if (cells[filled.index[0]] == name).sum() > 1:
+            return  # a value that recurs belongs to the table, and so do the rows above it
+        doubtful += bool(MAYBE_SUMMARY.fullmatch(name))
+        note = number == cells.index[-1] and len(filled) == 1 < cells.shape[1] - 1
+        if SUMMARY.fullmatch(name) or doubtful > 1 or note:
+            raise ValueError(
+                f"Row {number} ({name!r}) looks like a total or a note. Delete all such rows. "
+                "If it is an example, move it to the top."
+            )
