@@ -58,10 +58,10 @@ def check_rows_match(X: Table, y: Column, names: tuple[str, str] = ("X", "y")) -
         )
 
 
-def check_groups(name: str, groups: Column) -> None:
-    """Refuse a row that belongs to no group."""
-    if (missing := pd.isna(np.asarray(groups, object))).any():
-        raise ValueError(f"{name} has no value in row {missing.argmax()}. Give every row a group.")
+def check_filled(name: str, column: Column, needed: str) -> None:
+    """Refuse a gap in a column that must give every row something, such as a group."""
+    if (missing := pd.isna(np.asarray(column, object))).any():
+        raise ValueError(f"{name} has no value in row {missing.argmax()}. Give every row a {needed}.")
 
 
 def check_comparable(truth: Column, predicted: Column) -> None:

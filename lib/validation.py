@@ -22,7 +22,7 @@ from sklearn.utils import _safe_indexing as take_rows
 from sklearn.utils import indexable
 
 from lib.arrays import Array, Column, Floats, Integers, Points, Table
-from lib.checks import check_count, check_groups, check_rows_match, numbered_as
+from lib.checks import check_count, check_filled, check_rows_match, numbered_as
 from lib.inputs import as_labels, as_points, as_targets
 from lib.knn import KNNClassifier, KNNRegressor
 from lib.progress import Progress
@@ -136,7 +136,7 @@ def _ascending(ks: Iterable[int]) -> Integers:
 
 def _splitter(cv: Any, classifying: bool, groups: Column) -> Any:
     if groups is not None:
-        check_groups("groups", groups)
+        check_filled("groups", groups, "group")
     if isinstance(cv, str) and cv == "loo":
         return model_selection.LeaveOneOut() if groups is None else model_selection.LeaveOneGroupOut()
     if isinstance(cv, Integral) and int(cv) >= 2:

@@ -269,3 +269,36 @@ def test_a_gap_counts_for_as_much_as_is_asked(gap):
 def test_a_gap_must_be_a_size(gap):
     with pytest.raises(ValueError, match="gap is a number"):
         preparation.preparer(preparation.review(pd.DataFrame({"age": [20, 30]})), gap)
+
+
+def test_columns_named_by_numbers_are_found_by_name():
+    X = pd.DataFrame({2019: [1.0, 3.0], 2020: [30.0, 10.0]})
+    step = preparation.preparer(preparation.review(X)).fit(X)
+    assert step.transform(X[[2020, 2019]]).tolist() == [[-1, 1], [1, -1]]
+
+
+def test_the_prepared_columns_can_be_listed():
+    X = pd.DataFrame({"age": [20, None, 40], "job": ["a", "b", "a"]})
+    names = preparation.preparer(preparation.review(X)).fit(X).get_feature_names_out()
+    assert [name.split("__")[-1] for name in names] == ["age", "missingindicator_age", "job_a", "job_b"]
+
+
+def test_numbers_in_a_column_of_objects_are_numbers():
+    X = pd.DataFrame({"dose": [1, 2.5, 10, "?"]}).replace("?", np.nan)
+    assert preparation.review(X).loc["dose", "use"] == "number"
+
+
+def test_an_infinite_value_is_refused_by_column_and_row():
+    X = pd.DataFrame({"ratio": [1, -np.inf, 2]}, [7, 8, 9])
+    with pytest.raises(ValueError, match="'ratio' is infinite in the row with index 8,"):
+        preparation.preparer(preparation.review(X)).fit(X)
+
+
+def test_a_row_with_no_label_or_no_group_is_refused():
+    X, y = pd.DataFrame({"patient": range(16)}), pd.Series(list("ab") * 8)
+    unlabeled, ungrouped = y.mask(y.index == 3), X.mask(X == 5)
+    for use in (preparation.class_sizes, lambda y: preparation.Split(X, y, "patient")):
+        with pytest.raises(ValueError, match="row 3.* Give every row a label"):
+            use(unlabeled)
+    with pytest.raises(ValueError, match="row 5.* Give every row a group"):
+        preparation.Split(ungrouped, y, "patient")

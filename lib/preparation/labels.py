@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from lib.checks import check_filled
+
 MOST_CLASSES = 200
 
 
@@ -14,6 +16,7 @@ def class_sizes(y: pd.Series) -> pd.Series:
     {'b': 12, 'a': 6}
     """
     y = pd.Series(y)
+    check_filled("y", y, "label")
     sizes = y.value_counts().loc[lambda count: count > 0]  # a categorical also lists its unused classes
     if len(sizes) < 2:
         raise ValueError(f"Every row of {y.name!r} has the same label, so there is nothing to predict.")

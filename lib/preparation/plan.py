@@ -20,7 +20,7 @@ def review(X: pd.DataFrame) -> pd.DataFrame:
     >>> review(X)["use"].to_dict()
     {'id': 'left out', 'age': 'number', 'job': 'category'}
     """
-    X, lines = pd.DataFrame(X), []
+    X, lines = pd.DataFrame(X).infer_objects(), []
     for _, column in X.items():
         use, reason = _verdict(column)
         lines.append((use, f"{reason}; do the rows come in groups?" if _may_name_groups(column) else reason))

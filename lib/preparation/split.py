@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.model_selection import BaseCrossValidator, KFold, PredefinedSplit
 
 from lib.arrays import Array, Column, Table
-from lib.checks import check_choice, check_groups
+from lib.checks import check_choice, check_filled
 
 FOLDS = 5
 FEWEST_GROUPS = 8  # two to test on, and enough left for the folds
@@ -63,6 +63,7 @@ class Split:
             )
         if not y.index.is_unique:
             raise ValueError("Some rows share an index. Call reset_index(drop=True) on X and y first.")
+        check_filled("y", y, "label")
         if group is not None:
             check_choice("group", group, tuple(X.columns))
         self.group, self._groups = group, y.index.to_series() if group is None else X[group]
@@ -120,7 +121,7 @@ class _FoldsOfRows(PredefinedSplit):
 
 def _some_groups(y: pd.Series, groups: pd.Series, latest: bool) -> pd.Index:
     """The rows of a quarter of the groups."""
-    check_groups(repr(groups.name), groups)
+    check_filled(repr(groups.name), groups, "group")
     if groups.nunique() < FEWEST_GROUPS:
         raise ValueError(
             f"{groups.name!r} has {groups.nunique()} groups, and testing and validating on whole groups "

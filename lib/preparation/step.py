@@ -1,6 +1,6 @@
 """Build the pipeline step that carries out a plan."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import partial
 from numbers import Real
 
@@ -11,7 +11,7 @@ from sklearn.impute import MissingIndicator, SimpleImputer
 from sklearn.pipeline import FeatureUnion, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, OneHotEncoder, StandardScaler
 
-from lib.arrays import Floats
+from lib.arrays import Column, Floats, Table
 from lib.checks import check_choice
 from lib.datasets.columns import NO_NUMBER
 from lib.preparation.plan import MOST_DUMMIES
@@ -22,7 +22,8 @@ def preparer(plan: pd.DataFrame, gap: float = 2) -> ColumnTransformer:
 
     A column's use may be "number", "logarithm", "category" or "left out". The logarithm is of 1 plus
     the value's size in thousandths of the column's largest, and keeps the value's sign. A category gets
-    at most 20 dummy variables, and its rarest values share the last.
+    at most 20 dummy variables, and its rarest values share the last. A column with no line in the plan
+    is left out.
 
     A missing number is filled with the median, and recorded as `gap` in an extra column. That column is not
     standardized, or a rare gap would outweigh the rest of its row.
@@ -41,26 +42,37 @@ def preparer(plan: pd.DataFrame, gap: float = 2) -> ColumnTransformer:
     with_gaps = FeatureUnion([("values", standardize), ("gaps", gaps)], transformer_weights={"gaps": gap})
     encode = OneHotEncoder(handle_unknown="ignore", max_categories=MOST_DUMMIES, sparse_output=False)
     paths = {
-        "number": make_pipeline(FunctionTransformer(_as_floats), with_gaps),
-        "logarithm": make_pipeline(
-            FunctionTransformer(_as_floats), MaxAbsScaler(), FunctionTransformer(_logarithm), with_gaps
-        ),
-        "category": make_pipeline(FunctionTransformer(_as_words), encode),
+        "number": make_pipeline(_step(_as_floats), with_gaps),
+        "logarithm": make_pipeline(_step(_as_floats), MaxAbsScaler(), _step(_logarithm), with_gaps),
+        "category": make_pipeline(_step(_as_words), encode),
     }
     for use in plan["use"]:
         check_choice("use", use, (*paths, "left out"))
     if (plan["use"] == "left out").all():
         raise ValueError("Every column was left out, so there is nothing to measure distances with.")
-    uses = plan["use"].to_dict()
-    return ColumnTransformer([(use, path, partial(_places, uses, use)) for use, path in paths.items()])
+    uses = plan["use"].rename(index=str).to_dict()
+    return _Preparer([(use, path, partial(_columns, uses, use)) for use, path in paths.items()])
 
 
-def _places(uses: dict[Hashable, str], use: str, X: pd.DataFrame) -> list[int]:
-    """Find the columns with this use. scikit-learn would take a name such as 2019 for a position."""
+class _Preparer(ColumnTransformer):
+    """Finds every column by name. Left to itself, scikit-learn would take the name 2019 for a position."""
+
+    def fit_transform(self, X: Table, y: Column = None) -> Floats:
+        return super().fit_transform(pd.DataFrame(X).rename(columns=str), y)
+
+    def transform(self, X: Table) -> Floats:
+        return super().transform(pd.DataFrame(X).rename(columns=str))
+
+
+def _step(function: Callable[[Table], Table]) -> FunctionTransformer:
+    return FunctionTransformer(function, feature_names_out="one-to-one")
+
+
+def _columns(uses: dict[Hashable, str], use: str, X: pd.DataFrame) -> list[str]:
     for name in uses:
         if name not in X.columns:
             raise ValueError(f"The plan has a line for {name!r}, but the columns are {list(X.columns)}.")
-    return [place for place, name in enumerate(X.columns) if uses.get(name) == use]
+    return [name for name in X.columns if uses.get(name) == use]
 
 
 def _as_floats(X: pd.DataFrame) -> pd.DataFrame:
@@ -70,6 +82,12 @@ def _as_floats(X: pd.DataFrame) -> pd.DataFrame:
         words = X[name][numbers[name].isna() & X[name].notna() & ~X[name].isin(NO_NUMBER)]
         if len(words):
             raise ValueError(f"The plan calls {name!r} a number, but it holds {words.iloc[0]!r}.")
+    for name, infinite in (numbers.abs() == np.inf).items():
+        if infinite.any():
+            raise ValueError(
+                f"Column {name!r} is infinite in the row with index {infinite.idxmax()}, as after a division "
+                "by zero. Mend the value, or make it NaN to treat it as missing."
+            )
     return numbers
 
 
