@@ -324,3 +324,25 @@ def test_examples_with_names_like_summaries_are_kept(read, names):
 def test_times_of_day_are_text_and_picometers_are_numbers(read, times):
     X, _ = read("time,radius,species\n" + "".join(f"{time},152 pm,a\n" for time in times))
     assert X.to_dict("list") == {"time": times, "radius": [152] * len(times)}
+
+
+def test_a_new_row_may_begin_with_a_word_like_average(read):
+    X, _ = read("quality,size,species\nAverage,3,?\nGood,4,?\n")
+    assert X["quality"].tolist() == ["Average", "Good"]
+
+
+def test_a_unit_may_be_singular_or_plural_but_milliseconds_are_not_meters(read):
+    X, _ = read("age,mixed,species\n1 year,1 m,a\n2 years,2 ms,a\n1 year,3 m,a\n2.5 years,4 ms,a\n")
+    assert X.to_dict("list") == {"age": [1, 2, 1, 2.5], "mixed": ["1 m", "2 ms", "3 m", "4 ms"]}
+
+
+def test_a_merged_cell_counts_in_each_of_its_rows(tmp_path):
+    book = Workbook()
+    rows = [["Survey"], [], ["site", "x", "species"], [], ["A", 1, "a"], [None, 2, None], ["B", 3, "b"]]
+    for row in [*rows, [None, 4, "a"]]:
+        book.active.append(row)
+    for place in ("A1:C2", "A3:A4", "B3:B4", "C3:C4", "A5:A6", "C5:C6", "A7:A99"):
+        book.active.merge_cells(place)
+    book.save(tmp_path / "mine.xlsx")
+    X, y = read_table(tmp_path / "mine.xlsx", "species")
+    assert X.to_dict("list") == {"site": list("AABB"), "x": [1, 2, 3, 4]} and y.tolist() == list("aaba")

@@ -12,7 +12,8 @@ MISSING = {"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "n
 NO_NUMBER = MISSING | {"None", "none", "na", "Na", "n.a.", "N/a", "NAN", "Null", "-", "--", "–", "—", "."}
 UNITS = "$€£¥₹%"
 NOT_A_MEASUREMENT = r"(?:1[0-2]|0?\d)(?:\.\d\d)?\s*(?i:[ap]m)|\d+\s*(?:st|nd|rd|th)"  # 3pm, 3rd
-WITH_UNIT = re.compile(rf"(?!(?:{NOT_A_MEASUREMENT})$)[-+−]?[\d.,]+\s*([°µμA-Za-z][°A-Za-z/²³]*)")
+PLURAL = r"(?:(?<=[A-Za-z]{2})s)?"  # years is the same unit as year, but ms is not m
+WITH_UNIT = re.compile(rf"(?!(?:{NOT_A_MEASUREMENT})$)[-+−]?[\d.,]+\s*([°µμA-Za-z][°A-Za-z/²³]*?){PLURAL}")
 
 
 def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -66,9 +67,9 @@ def as_features(
     columns = {}
     for name in cells.columns:
         if name in fitting and (len(present[name]) or cells[name].isin(MISSING).all()):
-            values = (
-                present[name].str.removesuffix(units[name]).str.rstrip() if units[name] else present[name]
-            )
+            values = present[name]
+            if units[name]:
+                values = values.str.replace(rf"\s*{units[name]}{PLURAL}$", "", regex=True)
             mark = _choose_mark(values, fitting[name], decimal, proven, point_is_usual)
             columns[name] = _numbers(values, mark)
         else:
@@ -87,7 +88,7 @@ def _decimal_marks(values: pd.Series, unit: str) -> str:
     distinct = values.unique()
     if all(map(str.isdigit, distinct)) and max(map(len, distinct), default=0) > 15:
         return ""  # an ID whose last digits a float would lose
-    numbers = {mark: re.compile(rf"(?:{number.pattern})\s*{unit}") for mark, number in NUMBER.items()}
+    numbers = {mark: re.compile(rf"(?:{number.pattern})\s*{unit}{PLURAL}") for mark, number in NUMBER.items()}
     if marks := "".join(mark for mark, number in numbers.items() if all(map(number.fullmatch, distinct))):
         return marks
     _refuse_mixed_units(values)

@@ -89,7 +89,7 @@ def _counts_rows(cells: pd.Series) -> bool:
 def _refuse_footer(cells: pd.DataFrame) -> None:
     """Refuse closing rows of totals or notes, which would otherwise pass for examples."""
     doubtful = 0
-    for number, row in cells.tail(FOOTER_ROWS).iloc[::-1].iterrows():
+    for number, row in cells.iloc[1:].tail(FOOTER_ROWS).iloc[::-1].iterrows():
         filled = row[row != ""]
         name = filled.iloc[0]
         if (cells[filled.index[0]] == name).sum() > 1:

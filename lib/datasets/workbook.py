@@ -6,6 +6,7 @@ from io import BytesIO
 from typing import Any
 
 from openpyxl import load_workbook
+from openpyxl.utils import range_boundaries
 
 from lib.datasets.layout import Rows, header_row
 
@@ -50,8 +51,22 @@ def _sheet_rows(page: Any, formulas: Rows | None = None) -> Rows:
         texts = rows[number] = [_cell_text(cell) for cell in row]
         while texts and not texts[-1]:  # colored but empty cells can run on for thousands of columns
             texts.pop()
-    width = max(map(len, rows.values()), default=0)
-    return {number: row + [""] * (width - len(row)) for number, row in rows.items() if any(row)}
+    width, last = max(map(len, rows.values()), default=0), len(rows)
+    rows = {number: row + [""] * (width - len(row)) for number, row in rows.items() if any(row)}
+    for column, top, _, bottom in _merged_ranges(page):
+        # A merged cell is seen on every row that it spans, and stored only in the first.
+        if top in rows and column <= width:
+            for number in range(top + 1, min(bottom, last) + 1):
+                if number in rows:
+                    rows[number][column - 1] = rows[top][column - 1]
+    return rows
+
+
+def _merged_ranges(page: Any) -> list[tuple[int, int, int, int]]:
+    """openpyxl lists these only if it holds every cell in memory, which a large workbook cannot afford."""
+    with page._get_source() as xml:
+        places = re.findall(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', xml.read())
+    return [range_boundaries(place.decode()) for place in places]
 
 
 def _cell_text(cell: Any) -> str:
