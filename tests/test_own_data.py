@@ -302,3 +302,16 @@ def test_a_row_with_no_label_or_no_group_is_refused():
             use(unlabeled)
     with pytest.raises(ValueError, match="row 5.* Give every row a group"):
         preparation.Split(ungrouped, y, "patient")
+
+
+@pytest.mark.parametrize("origin", [pd.Timedelta(0), pd.Timestamp("2020-01-01")])
+def test_a_missing_duration_or_date_is_a_gap_like_any_other(origin):
+    days = pd.DataFrame({"stay": [1, 5, None, 30]})
+    step = preparation.preparer(preparation.review(days))
+    times = days.assign(stay=origin + pd.to_timedelta(days["stay"], "D"))
+    assert np.allclose(step.fit_transform(times), step.fit_transform(days))
+
+
+def test_a_categorical_is_judged_by_the_values_that_it_holds():
+    X = pd.DataFrame({"letter": pd.Categorical(list("abcde") * 15, list("abcdefghijklmnopqrstuvwxyz"))})
+    assert preparation.review(X).loc["letter", "use"] == "category"

@@ -62,6 +62,9 @@ class Picture:
         """Return a copy with another size in inches, or a title, xlim or other Matplotlib axes setting.
 
         If the picture has panels, the title goes above them all, and the other settings apply to each.
+
+        >>> Picture().set(title="Wide", size=(7, 2)).size
+        (7, 2)
         """
         shared = {name: value for name, value in settings.items() if name != "title"}
         parts = [part.set(**shared) for part in self.parts]

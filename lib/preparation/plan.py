@@ -68,5 +68,5 @@ def _counts_the_rows(column: pd.Series) -> bool:
 
 def _seldom_repeats(column: pd.Series) -> bool:
     """Are there too many values for dummy variables, with too few rows of each to learn from?"""
-    sizes = column.value_counts()
+    sizes = column.astype(object).value_counts()  # a categorical would list its unused values too
     return len(sizes) > MOST_DUMMIES and bool(sizes[sizes >= MOST_DUMMIES].sum() < sizes.sum() / 2)

@@ -77,7 +77,7 @@ def _columns(uses: dict[Hashable, str], use: str, X: pd.DataFrame) -> list[str]:
 
 def _as_floats(X: pd.DataFrame) -> pd.DataFrame:
     """Write every gap as NaN, however it came."""
-    numbers = X.apply(pd.to_numeric, errors="coerce").astype(float)
+    numbers = X.apply(pd.to_numeric, errors="coerce").astype(float).mask(X.isna())
     for name in X.select_dtypes(exclude="number"):
         words = X[name][numbers[name].isna() & X[name].notna() & ~X[name].isin(NO_NUMBER)]
         if len(words):
