@@ -38,6 +38,7 @@ def exercise_2(m: Any) -> None:
     mistakes = {
         "With this many, one standard error is 0.01. You want two of them to be.": q * (1 - q) / margin**2,
         "Square the standard error when you undo the square root.": q * (1 - q) / (margin / 2),
+        "The two in two standard errors gets squared as well.": 2 * q * (1 - q) / margin**2,
         "This book rounds 1.96 standard errors to two.": q * (1 - q) / (margin / 1.96) ** 2,
     }
     expect_value("m", m, q * (1 - q) / (margin / 2) ** 2, mistakes, within=1.5)

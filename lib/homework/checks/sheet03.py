@@ -24,6 +24,9 @@ def exercise_1(w: Any, b: Any, g: Any) -> None:
         "Check the sign of b.": -intercept,
         "The formula for b has a factor of one half.": 2 * intercept,
         "b needs the squared lengths of the centroids.": _unsquared(plus, minus),
+        "Square each centroid's length and then subtract. That is not the squared length of w.": (
+            -(normal @ normal) / 2
+        ),
     }
     expect_value("b", b, intercept, mistakes)
     value = model.decision_function([[1, 3]])[0]

@@ -146,5 +146,6 @@ def exercise_6(majority_costs: Any, threshold_costs: Any) -> None:
             "The positive class is the second column of predict_proba.": costs(1 - risks > threshold),
             "A costly miss calls for a low threshold.": costs(risks > 1 - threshold),
             "The threshold's denominator is the sum of both costs.": costs(risks > 1 / 15),
+            "This is the chapter's threshold, and here the costs are different.": costs(risks > 0.1),
         }
         expect_value(name, answer, costs(alarms), mistakes, within=0.0006)
