@@ -346,3 +346,18 @@ def test_a_merged_cell_counts_in_each_of_its_rows(tmp_path):
     book.save(tmp_path / "mine.xlsx")
     X, y = read_table(tmp_path / "mine.xlsx", "species")
     assert X.to_dict("list") == {"site": list("AABB"), "x": [1, 2, 3, 4]} and y.tolist() == list("aaba")
+
+
+@pytest.mark.parametrize(("height", "options"), [("1.75", {}), ("175", {"decimal": "."})])
+def test_a_list_of_choices_is_not_taken_for_a_decimal(read, height, options):
+    survey = f'height,devices,species\n{height},2,a\n{height},"1,3",b\n'
+    with pytest.raises(ValueError, match="Row 3 has '1,3' in column 'devices'"):
+        read(survey, **options)
+    assert read(survey, text=["devices"])[0]["devices"].tolist() == ["2", "1,3"]
+    assert read(survey, decimal=",")[0]["devices"].tolist() == [2, 1.3]
+
+
+@pytest.mark.parametrize("gap", [" ", "\N{NO-BREAK SPACE}", "\N{NARROW NO-BREAK SPACE}", "'", "’"])
+def test_thousands_may_be_parted_before_a_unit(read, gap):
+    X, _ = read(column(f"1{gap}120{gap}000 km", f"85{gap}500,5 km", "900 km"))
+    assert X["x"].tolist() == [1_120_000, 85_500.5, 900]
