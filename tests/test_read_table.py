@@ -1,6 +1,7 @@
 """A file as people save it reads like a clean one, or is refused with its row."""
 
 import gzip
+import re
 from datetime import datetime
 from zipfile import ZipFile
 
@@ -361,3 +362,12 @@ def test_a_list_of_choices_is_not_taken_for_a_decimal(read, height, options):
 def test_thousands_may_be_parted_before_a_unit(read, gap):
     X, _ = read(column(f"1{gap}120{gap}000 km", f"85{gap}500,5 km", "900 km"))
     assert X["x"].tolist() == [1_120_000, 85_500.5, 900]
+
+
+def test_a_whole_number_stored_with_a_point_reads_as_it_is_shown(workbook, tmp_path):
+    path = workbook(data=[[2019, "species"], [5, 0], [6, 1]])
+    with ZipFile(path) as plain, ZipFile(tmp_path / "points.xlsx", "w") as pointed:
+        for name in plain.namelist():
+            pointed.writestr(name, re.sub(rb'(t="n"><v>\d+)', rb"\1.0", plain.read(name)))
+    X, y = read_table(tmp_path / "points.xlsx", "species")
+    assert X.to_dict("list") == {"2019": [5, 6]} and y.tolist() == ["0", "1"]

@@ -55,7 +55,7 @@ def _refuse_thousandfold(values: pd.Series, expected: str) -> None:
 
 
 def _comma_among_points(values: pd.Series) -> ValueError:
-    row = values.str.fullmatch(NUMBER["."]).idxmin()
+    row = values.index[~values.str.fullmatch(NUMBER["."])][0]
     return ValueError(
         f"Row {row} has {values[row]!r} in column {values.name!r}, but the file's decimal mark is the point. "
         f'If the cell is a list, pass text={[values.name]}, and if it is a number, decimal=",".'

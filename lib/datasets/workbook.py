@@ -84,5 +84,5 @@ def _cell_text(cell: Any) -> str:
         shown = f"{value:0{len(form[0]) - len(percent)}.{len(places)}f}"  # 1.10 or 007
         return Stored((shown if float(shown) == value else str(value)) + percent)
     if isinstance(value, float):
-        return Stored(value)
+        return Stored(str(value).removesuffix(".0"))  # some programs store 1 as 1.0
     return "" if value is None else str(value).strip()
