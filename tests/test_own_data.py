@@ -1,6 +1,7 @@
 """Chapter 14 must run on a stranger's table, with only the path and the label changed."""
 
 import json
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -315,3 +316,21 @@ def test_a_missing_duration_or_date_is_a_gap_like_any_other(origin):
 def test_a_categorical_is_judged_by_the_values_that_it_holds():
     X = pd.DataFrame({"letter": pd.Categorical(list("abcde") * 15, list("abcdefghijklmnopqrstuvwxyz"))})
     assert preparation.review(X).loc["letter", "use"] == "category"
+
+
+def test_a_category_is_the_same_in_any_letter_case_but_a_genotype_is_not():
+    X = pd.DataFrame({"home": ["owner", "Owner ", "RENT", "rent"], "gene": ["AA", "Aa", "aa", "Aa"]})
+    plan = preparation.review(X)
+    assert plan["how or why"].tolist() == [
+        "dummy variables for 2 values, ignoring letter case and spacing",
+        "dummy variables for 3 values",
+    ]
+    new = pd.DataFrame({"home": ["Rent"], "gene": ["Aa"]})
+    assert preparation.preparer(plan).fit(X).transform(new).tolist() == [[0, 1, 0, 1, 0]]
+
+
+@pytest.mark.parametrize("kind", [Decimal, lambda days: pd.Timedelta(days=days)])
+def test_decimals_and_durations_are_numbers(kind):
+    X = pd.DataFrame({"amount": [kind(1), None, kind(3)]})
+    prepared = preparation.preparer(preparation.review(X)).fit_transform(X)
+    assert np.allclose(prepared, [[-(1.5**0.5), 0], [0, 2], [1.5**0.5, 0]])

@@ -5,8 +5,10 @@ import re
 import pandas as pd
 
 from lib.preparation.split import FEWEST_GROUPS
+from lib.preparation.words import as_words
 
 MOST_DUMMIES = 20  # for one text column; its rarer values share the last
+AMOUNTS = ("timedelta64", "decimal")
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|rownames|unnamed: \d+))$|[a-z]I[dD]$")
 SERIAL_NAME = re.compile(r"(?i:(^|[\W_])(no|nr|number|index|key|code)\.?)$|ID$|#")
 
@@ -29,7 +31,8 @@ def review(X: pd.DataFrame) -> pd.DataFrame:
 
 def _verdict(column: pd.Series) -> tuple[str, str]:
     distinct, missing = column.nunique(), column.isna().sum()
-    numeric = pd.api.types.is_numeric_dtype(column)
+    # Durations, and the Decimals of a database, are amounts too.
+    numeric = pd.api.types.is_numeric_dtype(column) or pd.api.types.infer_dtype(column) in AMOUNTS
     if distinct == 0:
         return "left out", "it is empty"
     if distinct == 1 and not missing:
@@ -39,14 +42,17 @@ def _verdict(column: pd.Series) -> tuple[str, str]:
         return "left out", "it looks like an ID"
     if numeric and distinct > 1 and not is_an_id:  # a column of 1 or nothing is a tick box
         return "number", "standardized" + (f"; {missing} missing, filled in and recorded" if missing else "")
-    if column.dtype.kind == "M" or _seldom_repeats(column):
+    sizes = as_words(column.dropna()).value_counts()
+    if column.dtype.kind == "M" or _seldom_repeat(sizes):
         return "left out", f"{distinct} different values, like names, dates or notes"
-    how = f"{distinct} values" + (
-        f", the rarest merged to make {MOST_DUMMIES}" if distinct > MOST_DUMMIES else ""
-    )
-    return "category", f"dummy variables for {how}" + (
-        f"; {missing} missing, a category of their own" if missing else ""
-    )
+    how = f"dummy variables for {len(sizes)} values"
+    if len(sizes) < distinct:
+        how += ", ignoring letter case and spacing"
+    if len(sizes) > MOST_DUMMIES:
+        how += f", the rarest merged to make {MOST_DUMMIES}"
+    if missing:
+        how += f"; {missing} missing, a category of their own"
+    return "category", how
 
 
 def _may_name_groups(column: pd.Series) -> bool:
@@ -66,7 +72,6 @@ def _counts_the_rows(column: pd.Series) -> bool:
     return bool((numbers % 1 == 0).all() and serial)
 
 
-def _seldom_repeats(column: pd.Series) -> bool:
+def _seldom_repeat(sizes: pd.Series) -> bool:
     """Are there too many values for dummy variables, with too few rows of each to learn from?"""
-    sizes = column.astype(object).value_counts()  # a categorical would list its unused values too
     return len(sizes) > MOST_DUMMIES and bool(sizes[sizes >= MOST_DUMMIES].sum() < sizes.sum() / 2)

@@ -15,15 +15,18 @@ from lib.arrays import Column, Floats, Table
 from lib.checks import check_choice
 from lib.datasets.columns import NO_NUMBER
 from lib.preparation.plan import MOST_DUMMIES
+from lib.preparation.words import as_words
 
 
 def preparer(plan: pd.DataFrame, gap: float = 2) -> ColumnTransformer:
     """Return the pipeline step that carries out a plan from `review`.
 
     A column's use may be "number", "logarithm", "category" or "left out". The logarithm is of 1 plus
-    the value's size in thousandths of the column's largest, and keeps the value's sign. A category gets
-    at most 20 dummy variables, and its rarest values share the last. A column with no line in the plan
-    is left out.
+    the value's size in thousandths of the column's largest, and keeps the value's sign. A column with no
+    line in the plan is left out.
+
+    A category gets at most 20 dummy variables, and its rarest values share the last. A value that the
+    training rows never had is 0 in all of them. Letter case is ignored, except in genotypes such as "Aa".
 
     A missing number is filled with the median, and recorded as `gap` in an extra column. That column is not
     standardized, or a rare gap would outweigh the rest of its row.
@@ -97,14 +100,4 @@ def _logarithm(shares: Floats) -> Floats:
 
 
 def _as_words(X: pd.DataFrame) -> pd.DataFrame:
-    """Spell each category in one way, whichever type pandas gave it in this batch of rows."""
-
-    def spell(value: object) -> str:
-        word = str(value).removesuffix(".0") if pd.api.types.is_float(value) else str(value)
-        return word.lower() if word.lower() in ("true", "false") else word
-
-    def words(column: pd.Series) -> pd.Series:
-        codes, values = pd.factorize(column)  # a gap has the code -1
-        return pd.Series(np.array([*map(spell, values), ""], object)[codes], column.index)
-
-    return X.apply(words)
+    return X.apply(as_words)
