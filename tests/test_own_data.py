@@ -334,3 +334,19 @@ def test_decimals_and_durations_are_numbers(kind):
     X = pd.DataFrame({"amount": [kind(1), None, kind(3)]})
     prepared = preparation.preparer(preparation.review(X)).fit_transform(X)
     assert np.allclose(prepared, [[-(1.5**0.5), 0], [0, 2], [1.5**0.5, 0]])
+
+
+@pytest.mark.parametrize(
+    ("name", "use"), [("id_student", "left out"), ("ID (new)", "left out"), ("idle", "number")]
+)
+def test_a_name_may_begin_with_id(name, use):
+    X = pd.DataFrame({name: np.random.default_rng(0).choice(10**6, 60).repeat(4)})
+    assert preparation.review(X).loc[name, "use"] == use
+
+
+def test_a_cell_of_spaces_among_numbers_is_a_gap():
+    plan = preparation.review(pd.DataFrame({"fee": [1, 3]}))
+    assert preparation.preparer(plan).fit_transform(pd.DataFrame({"fee": ["1", " ", "3"]}))[1].tolist() == [
+        0,
+        2,
+    ]

@@ -187,6 +187,7 @@ def test_a_column_can_be_kept_as_text(read):
         ("x,species,,\n1,a,,\n2,species,see,note\n3,b,,\n", "Rows 1 and 3 both name"),
         (",x,kind\n0,5,species\n1,6,genus\n2,7,species\n", r"The columns are \['x', 'kind'\]"),
         (CLEAN.encode("mac_roman"), "cannot be read as text"),
+        ("Heights, grade 9, spring\n\nx,z,species\n1,2,a\n", "If the header is row 3, delete"),
         ("x,species\n", "no rows"),
         ("", "two columns"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0\0", "cannot be read as text"),
@@ -371,3 +372,10 @@ def test_a_whole_number_stored_with_a_point_reads_as_it_is_shown(workbook, tmp_p
             pointed.writestr(name, re.sub(rb'(t="n"><v>\d+)', rb"\1.0", plain.read(name)))
     X, y = read_table(tmp_path / "points.xlsx", "species")
     assert X.to_dict("list") == {"2019": [5, 6]} and y.tolist() == ["0", "1"]
+
+
+def test_a_stored_number_among_words_keeps_its_spelling(workbook):
+    path = workbook(data=[["dose", "species"], *[["placebo", "a"], [0.125, "b"], [None, "b"]] * 3])
+    X, _ = read_table(path, "species")
+    assert X["dose"].fillna("gap").tolist() == ["placebo", "0.125", "gap"] * 3
+    assert X.equals(read_table(path, "species", text=["dose"])[0]) and X["dose"].dtype == "str"

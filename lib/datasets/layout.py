@@ -44,9 +44,7 @@ def table_of(rows: Rows, label: str) -> pd.DataFrame:
         raise ValueError("The file needs two columns or more, parted by commas, semicolons, tabs or |.")
     start = header_row(rows, label)
     if start is None:
-        usual = Counter(map(_filled, rows.values())).most_common(1)[0][0]
-        names = next(row for row in rows.values() if _filled(row) >= max(2, usual - 1))
-        raise ValueError(f"No column is named {label!r}. The columns are {[name for name in names if name]}.")
+        raise _no_header(rows, label)
     header, body = rows[start], {number: row for number, row in rows.items() if number > start}
     if not body:
         raise ValueError(f"There are no rows below the header in row {start}.")
@@ -73,6 +71,16 @@ def table_of(rows: Rows, label: str) -> pd.DataFrame:
     keep = [bool(name) or any(cells.iloc[:, place]) for place, name in enumerate(header[:width])]
     keep[0] &= not numbered  # R and pandas write row numbers there, which would give away a sorted label
     return cells.loc[:, keep]
+
+
+def _no_header(rows: Rows, label: str) -> ValueError:
+    usual = Counter(map(_filled, rows.values())).most_common(1)[0][0]
+    names = next(row for row in rows.values() if _filled(row) >= max(2, usual - 1))
+    message = f"No column is named {label!r}. The columns are {[name for name in names if name]}."
+    naming = [number for number, row in rows.items() if label.casefold() in map(str.casefold, row)]
+    if len(naming) == 1:  # under a title with as many cells as the table, say
+        message += f" If the header is row {naming[0]}, delete the rows above it."
+    return ValueError(message)
 
 
 def _filled(row: list[str]) -> int:

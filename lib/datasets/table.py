@@ -79,9 +79,9 @@ def read_table(
     cells = table_of(rows, label)
     y = checked_labels(cells.pop(column_named(label, list(cells.columns))))
     text = [column_named(name, list(cells.columns)) for name in ([text] if isinstance(text, str) else text)]
-    if is_workbook:
-        cells = cells.apply(lambda column: column if column.name in text else column.map(unmistakable))
-    X = as_features(cells, text, decimal, point_is_usual=separator == ",")
+    X = as_features(cells.map(unmistakable) if is_workbook else cells, text, decimal, separator == ",")
+    for name in X.select_dtypes(exclude="number"):  # a number among words keeps its own spelling
+        X[name] = X[name].mask(X[name].notna(), cells[name])
     return X.reset_index(drop=True), y.reset_index(drop=True)
 
 

@@ -9,7 +9,7 @@ from lib.preparation.words import as_words
 
 MOST_DUMMIES = 20  # for one text column; its rarer values share the last
 AMOUNTS = ("timedelta64", "decimal")
-ID_NAME = re.compile(r"(?i:(^|[\W_])(id|rownames|unnamed: \d+))$|[a-z]I[dD]$")
+ID_NAME = re.compile(r"(?i:(^|[\W_])(id|rownames|unnamed: \d+)$|^id[\W_])|[a-z]I[dD]$")
 SERIAL_NAME = re.compile(r"(?i:(^|[\W_])(no|nr|number|index|key|code)\.?)$|ID$|#")
 
 

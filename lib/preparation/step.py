@@ -82,7 +82,8 @@ def _as_floats(X: pd.DataFrame) -> pd.DataFrame:
     """Write every gap as NaN, however it came."""
     numbers = X.apply(pd.to_numeric, errors="coerce").astype(float).mask(X.isna())
     for name in X.select_dtypes(exclude="number"):
-        words = X[name][numbers[name].isna() & X[name].notna() & ~X[name].isin(NO_NUMBER)]
+        unread = X[name][numbers[name].isna()].dropna().astype(str).str.strip()
+        words = unread[~unread.isin(NO_NUMBER)]
         if len(words):
             raise ValueError(f"The plan calls {name!r} a number, but it holds {words.iloc[0]!r}.")
     for name, infinite in (numbers.abs() == np.inf).items():
