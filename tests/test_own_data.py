@@ -350,3 +350,9 @@ def test_a_cell_of_spaces_among_numbers_is_a_gap():
         0,
         2,
     ]
+
+
+def test_numbers_stored_as_text_are_not_called_names():
+    X = pd.DataFrame({"mass": ["?", *(f"{i}.5" for i in range(40))], "name": [f"n{i}" for i in range(41)]})
+    mass, name = preparation.review(X)["how or why"]
+    assert "numbers stored as text" in mass and "like names" in name

@@ -379,3 +379,41 @@ def test_a_stored_number_among_words_keeps_its_spelling(workbook):
     X, _ = read_table(path, "species")
     assert X["dose"].fillna("gap").tolist() == ["placebo", "0.125", "gap"] * 3
     assert X.equals(read_table(path, "species", text=["dose"])[0]) and X["dose"].dtype == "str"
+
+
+def test_row_numbers_are_left_out_wherever_the_table_begins(read):
+    X, _ = read(",,x,species\n,7,1.5,a\n,2,2.5,b\n,40,3.5,b\n")
+    assert list(X) == ["x"]
+
+
+def test_a_class_named_like_its_column_is_no_header_under_two_unnamed_columns(read):
+    X, y = read(",,size,spam\njan,0,10,spam\njan,1,20,ham\nfeb,0,30,spam\nfeb,1,40,ham\n", label="spam")
+    assert X["size"].tolist() == [10, 20, 30, 40] and y.tolist() == ["spam", "ham"] * 2
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_mixture_of_layouts_gives_the_clean_table_or_a_refusal(read, seed):
+    rng, accepted = np.random.default_rng(seed), 0
+
+    def pick(*options):
+        return options[rng.integers(len(options))]
+
+    for _ in range(40):
+        n, classes = pick(4, 30), pick(["spam", "ham"], ["0", "1"], ["Average", "Good"])
+        clean = pd.DataFrame({"x": rng.integers(999, size=n) / 4, "job": rng.choice(["a", "b c"], n)})
+        labels = classes * (n // 2)
+        full = clean.assign(spam=labels).sample(frac=1, axis="columns", random_state=rng)
+        ahead = pick([], [""], [rng.permutation(9 * n)[:n]], ["", range(n)], [range(n), range(n, 2 * n)])
+        for cells in reversed(ahead):
+            full.insert(0, "", cells, allow_duplicates=True)
+        separator, decimal = pick((",", "."), (";", ","), ("\t", "."), ("|", "."))
+        title = pick("", "Survey\n", "spam\n\n", f"Label{separator}spam\n", f"Made{separator}2020\n\n")
+        footer = pick("", "", "\n", "Source: us\n")
+        try:
+            X, y = read(title + full.to_csv(sep=separator, decimal=decimal, index=False) + footer, "spam")
+        except ValueError:
+            assert footer.strip() or (title.startswith("Label") and "spam" in classes)  # these are unclear
+            continue
+        accepted += 1
+        assert X.to_dict("list") == clean.to_dict("list") and y.tolist() == labels
+    assert accepted > 20

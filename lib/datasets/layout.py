@@ -16,18 +16,19 @@ MAYBE_SUMMARY = re.compile(r"(min|max|minimum|maximum|count|n|sd|std?\.? ?(dev)?
 
 def header_row(rows: Rows, label: str) -> int | None:
     """Find the first row that names the label and is fuller than all above it. Of a run, take the last."""
-    header, fullest = None, 1
+    header, fullest = None, [label]  # one cell alone is a title, so a header must be fuller than this
     for number, row in rows.items():
-        if _filled(row) > fullest and label.casefold() in (names := [cell.casefold() for cell in row]):
+        if _filled(row) > _filled(fullest) and label.casefold() in (names := [c.casefold() for c in row]):
             place = names.index(label.casefold())
             recurs = any(below[place : place + 1] == [row[place]] for i, below in rows.items() if i > number)
-            # Under a header with an unnamed index, the rows are one cell fuller, and `label` may be a class.
-            if (recurs or row[0].isdigit()) and 1 < fullest == _filled(row) - 1:
+            # Under a header with unnamed columns, the rows are fuller, and `label` may be a class.
+            unnamed = max(fullest[:place].count(""), header is not None)
+            if (recurs or row[0].isdigit()) and _filled(row) <= _filled(fullest) + unnamed:
                 break
             header = number
         elif header:
             break
-        fullest = max(fullest, _filled(row))
+        fullest = max(fullest, row, key=_filled)
     return header
 
 
@@ -67,9 +68,12 @@ def table_of(rows: Rows, label: str) -> pd.DataFrame:
     names = [name or f"column {place}" for place, name in enumerate(header[:width], start=1)]
     cells = pd.DataFrame([row[:width] for row in body.values()], list(body), names, dtype=object)
     _refuse_footer(cells)
-    numbered = header[0] in ("", "Unnamed: 0") and _counts_rows(cells.iloc[:, 0])
     keep = [bool(name) or any(cells.iloc[:, place]) for place, name in enumerate(header[:width])]
-    keep[0] &= not numbered  # R and pandas write row numbers there, which would give away a sorted label
+    # R and pandas write row numbers ahead of the named columns, and those would give away a sorted label.
+    for place, name in enumerate(header):
+        if name not in ("", "Unnamed: 0"):
+            break
+        keep[place] &= not _counts_rows(cells.iloc[:, place])
     return cells.loc[:, keep]
 
 

@@ -44,6 +44,8 @@ def _verdict(column: pd.Series) -> tuple[str, str]:
         return "number", "standardized" + (f"; {missing} missing, filled in and recorded" if missing else "")
     sizes = as_words(column.dropna()).value_counts()
     if column.dtype.kind == "M" or _seldom_repeat(sizes):
+        if pd.to_numeric(pd.Series(sizes.index), errors="coerce").notna().mean() > 0.9:
+            return "left out", 'numbers stored as text; if they are measurements, choose "number"'
         return "left out", f"{distinct} different values, like names, dates or notes"
     how = f"dummy variables for {len(sizes)} values"
     if len(sizes) < distinct:
