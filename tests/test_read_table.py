@@ -350,7 +350,7 @@ def test_a_merged_cell_counts_in_each_of_its_rows(tmp_path):
     assert X.to_dict("list") == {"site": list("AABB"), "x": [1, 2, 3, 4]} and y.tolist() == list("aaba")
 
 
-@pytest.mark.parametrize(("height", "options"), [("1.75", {}), ("175", {"decimal": "."})])
+@pytest.mark.parametrize(("height", "options"), [("1.75", {}), ("175", {}), ("175", {"decimal": "."})])
 def test_a_list_of_choices_is_not_taken_for_a_decimal(read, height, options):
     survey = f'height,devices,species\n{height},2,a\n{height},"1,3",b\n'
     with pytest.raises(ValueError, match="Row 3 has '1,3' in column 'devices'"):
@@ -417,3 +417,15 @@ def test_any_mixture_of_layouts_gives_the_clean_table_or_a_refusal(read, seed):
         accepted += 1
         assert X.to_dict("list") == clean.to_dict("list") and y.tolist() == labels
     assert accepted > 20
+
+
+def test_a_list_of_choices_is_no_evidence_of_a_decimal_comma(read):
+    with pytest.raises(ValueError, match="'1,200' in column 'rent'"):
+        read('rent,picks,species\n"1,200","1,3",a\n950,2,b\n')
+    X, _ = read('mass,points,species\n"12,75","1,5",a\n9,2,b\n')
+    assert X.to_dict("list") == {"mass": [12.75, 9], "points": [1.5, 2]}
+
+
+def test_dollars_with_commas_and_a_bare_zero_among_percentages_are_clear(read):
+    X, _ = read('pay,raise,species\n"$52,000",5%,a\n$900,0,b\n')
+    assert X.to_dict("list") == {"pay": [52_000, 900], "raise": [0.05, 0]}

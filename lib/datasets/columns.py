@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 import pandas as pd
 
-from lib.datasets.decimals import NUMBER, choose_mark
+from lib.datasets.decimals import NUMBER, choose_mark, could_be_lists
 from lib.datasets.units import PLURAL, UNITS, mixed_units, refuse_mixed_units, usual_unit
 
 MISSING = {"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
@@ -49,7 +49,11 @@ def as_features(
     present = {name: cells[name][~cells[name].isin(NO_NUMBER)] for name in cells.columns if name not in text}
     units = {name: usual_unit(values) for name, values in present.items()}
     fitting = {name: marks for name in present if (marks := _decimal_marks(present[name], units[name]))}
-    proven = {marks for marks in fitting.values() if len(marks) == 1}
+    proven = {
+        marks
+        for name, marks in fitting.items()
+        if marks == "." or (marks == "," and not (point_is_usual and could_be_lists(present[name])))
+    }
     columns = {}
     for name in cells.columns:
         if name in fitting and (len(present[name]) or cells[name].isin(MISSING).all()):
@@ -88,7 +92,8 @@ def _numbers(values: pd.Series, mark: str) -> pd.Series:
     units = sorted(used & set(UNITS))
     if len(units) > 1 or units == ["%"]:  # a bare 5 among dollars is clear, but not among percentages
         has_unit = values.str.contains(units[0], regex=False)
-        odd = values[~has_unit] if units == ["%"] else values[values.str.contains(units[1], regex=False)]
+        bare = ~has_unit & (values != "0")  # zero is the same on any scale
+        odd = values[bare] if units == ["%"] else values[values.str.contains(units[1], regex=False)]
         if len(odd):
             raise mixed_units(values, odd.index[0], values.index[has_unit][0])
     if "-" in used and values.str.endswith("-").any():  # some accounting programs write -5 as 5-

@@ -27,13 +27,13 @@ def choose_mark(
         expected = asked or ("." if point_is_usual else min(proven - {fitting}, default=fitting))
         if fitting != expected:
             _refuse_thousandfold(values, expected)
-        if fitting == "," and (asked == "." or (not asked and point_is_usual and "." in proven)):
-            raise _comma_among_points(values)
+        if fitting == "," and (asked == "." or (not asked and point_is_usual and proven != {","})):
+            raise _list_or_number(values)
         return fitting
     unclear = values[values.str.contains("[.,]")]
     if asked or unclear.empty:
         return asked or "."
-    if point_is_usual and "." in unclear.iloc[0]:
+    if point_is_usual and re.search(r"\.|^[$£]", unclear.iloc[0]):  # 1.234, or $1,234
         proven = proven | {"."}
     if len(proven) != 1:
         raise ValueError(
@@ -41,6 +41,12 @@ def choose_mark(
             'not show whether that mark parts decimals or thousands. Pass decimal="." or decimal=",".'
         )
     return min(proven)
+
+
+def could_be_lists(values: pd.Series) -> bool:
+    """Does every comma stand between two rising digits, like the 1,3 of someone who ticked two boxes?"""
+    cells = [cell for cell in values if "," in cell]
+    return bool(cells) and all(re.fullmatch(r"[1-9],\d", cell) and cell[0] < cell[2] for cell in cells)
 
 
 def _refuse_thousandfold(values: pd.Series, expected: str) -> None:
@@ -54,9 +60,9 @@ def _refuse_thousandfold(values: pd.Series, expected: str) -> None:
         )
 
 
-def _comma_among_points(values: pd.Series) -> ValueError:
+def _list_or_number(values: pd.Series) -> ValueError:
     row = values.index[~values.str.fullmatch(NUMBER["."])][0]
     return ValueError(
-        f"Row {row} has {values[row]!r} in column {values.name!r}, but the file's decimal mark is the point. "
-        f'If the cell is a list, pass text={[values.name]}, and if it is a number, decimal=",".'
+        f"Row {row} has {values[row]!r} in column {values.name!r}, which may be a list or a number. "
+        f'If it is a list, pass text={[values.name]}, and if it is a number, decimal=",".'
     )
