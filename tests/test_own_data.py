@@ -337,9 +337,10 @@ def test_decimals_and_durations_are_numbers(kind):
 
 
 @pytest.mark.parametrize(
-    ("name", "use"), [("id_student", "left out"), ("ID (new)", "left out"), ("idle", "number")]
+    ("name", "use"),
+    [("id_student", "left out"), ("ID (new)", "left out"), ("Unnamed: 0.1", "left out"), ("idle", "number")],
 )
-def test_a_name_may_begin_with_id(name, use):
+def test_an_id_is_known_by_its_name(name, use):
     X = pd.DataFrame({name: np.random.default_rng(0).choice(10**6, 60).repeat(4)})
     assert preparation.review(X).loc[name, "use"] == use
 
@@ -352,7 +353,14 @@ def test_a_cell_of_spaces_among_numbers_is_a_gap():
     ]
 
 
-def test_numbers_stored_as_text_are_not_called_names():
+@pytest.mark.parametrize("copies", [1, 50])
+def test_numbers_stored_as_text_are_not_called_names(copies):
     X = pd.DataFrame({"mass": ["?", *(f"{i}.5" for i in range(40))], "name": [f"n{i}" for i in range(41)]})
-    mass, name = preparation.review(X)["how or why"]
-    assert "numbers stored as text" in mass and "like names" in name
+    mass, name = preparation.review(pd.concat([X] * copies))["how or why"]
+    assert "numbers stored as text" in mass and "numbers" not in name
+
+
+def test_a_group_is_the_same_in_any_letter_case():
+    X = pd.DataFrame({"person": [f"{letter}{i}" for i in range(20) for letter in "Pp"]})
+    split = preparation.Split(X, pd.Series(list("aabb") * 10), "person")
+    assert set(split.train // 2).isdisjoint(split.test // 2) and split.independent(split.test) == 5

@@ -8,8 +8,9 @@ from lib.preparation.split import FEWEST_GROUPS
 from lib.preparation.words import as_words
 
 MOST_DUMMIES = 20  # for one text column; its rarer values share the last
+AS_TEXT = '; numbers stored as text, so choose "number" if they are measurements'
 AMOUNTS = ("timedelta64", "decimal")
-ID_NAME = re.compile(r"(?i:(^|[\W_])(id|rownames|unnamed: \d+)$|^id[\W_])|[a-z]I[dD]$")
+ID_NAME = re.compile(r"(?i:(^|[\W_])(id|rownames|unnamed: [\d.]+)$|^id[\W_])|[a-z]I[dD]$")
 SERIAL_NAME = re.compile(r"(?i:(^|[\W_])(no|nr|number|index|key|code)\.?)$|ID$|#")
 
 
@@ -42,16 +43,20 @@ def _verdict(column: pd.Series) -> tuple[str, str]:
         return "left out", "it looks like an ID"
     if numeric and distinct > 1 and not is_an_id:  # a column of 1 or nothing is a tick box
         return "number", "standardized" + (f"; {missing} missing, filled in and recorded" if missing else "")
+    return _verdict_on_words(column, distinct, missing)
+
+
+def _verdict_on_words(column: pd.Series, distinct: int, missing: int) -> tuple[str, str]:
     sizes = as_words(column.dropna()).value_counts()
+    in_digits = pd.to_numeric(pd.Series(sizes.index), errors="coerce").notna().mean() > 0.9
     if column.dtype.kind == "M" or _seldom_repeat(sizes):
-        if pd.to_numeric(pd.Series(sizes.index), errors="coerce").notna().mean() > 0.9:
-            return "left out", 'numbers stored as text; if they are measurements, choose "number"'
-        return "left out", f"{distinct} different values, like names, dates or notes"
+        why = AS_TEXT if in_digits else ", like names, dates or notes"
+        return "left out", f"{distinct} different values{why}"
     how = f"dummy variables for {len(sizes)} values"
     if len(sizes) < distinct:
         how += ", ignoring letter case and spacing"
     if len(sizes) > MOST_DUMMIES:
-        how += f", the rarest merged to make {MOST_DUMMIES}"
+        how += f", the rarest merged to make {MOST_DUMMIES}" + (AS_TEXT if in_digits else "")
     if missing:
         how += f"; {missing} missing, a category of their own"
     return "category", how

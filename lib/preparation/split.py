@@ -8,6 +8,7 @@ from sklearn.model_selection import BaseCrossValidator, KFold, PredefinedSplit
 
 from lib.arrays import Array, Column, Table
 from lib.checks import check_choice, check_filled
+from lib.preparation.words import as_words
 
 FOLDS = 5
 FEWEST_GROUPS = 8  # two to test on, and enough left for the folds
@@ -24,7 +25,8 @@ class Split:
     X, y : DataFrame and Series
         The table and its labels.
     group : optional
-        The column of X that says which rows belong together. A group is never divided.
+        The column of X that says which rows belong together. A group is never divided, and P1 is
+        the same group as p1.
     in_time_order : bool
         If the rows run from oldest to newest, hold out the latest, or the groups that begin latest. Without
         groups, the folds are then five stretches of time. Later rows still help with earlier ones there, so
@@ -66,7 +68,8 @@ class Split:
         check_filled("y", y, "label")
         if group is not None:
             check_choice("group", group, tuple(X.columns))
-        self.group, self._groups = group, y.index.to_series() if group is None else X[group]
+            check_filled(repr(group), X[group], "group")
+        self.group, self._groups = group, y.index.to_series() if group is None else as_words(X[group])
         if group is not None:
             self.test = _some_groups(y, self._groups, in_time_order)
         elif in_time_order:
@@ -121,7 +124,6 @@ class _FoldsOfRows(PredefinedSplit):
 
 def _some_groups(y: pd.Series, groups: pd.Series, latest: bool) -> pd.Index:
     """The rows of a quarter of the groups."""
-    check_filled(repr(groups.name), groups, "group")
     if groups.nunique() < FEWEST_GROUPS:
         raise ValueError(
             f"{groups.name!r} has {groups.nunique()} groups, and testing and validating on whole groups "

@@ -15,7 +15,7 @@ def as_words(column: pd.Series) -> pd.Series:
     ['yes', 'yes', '', '2', 'true', 'Aa']
     """
     codes, values = pd.factorize(column)  # a gap has the code -1
-    return pd.Series(np.array([*map(_spell, values), ""], object)[codes], column.index)
+    return pd.Series(np.array([*map(_spell, values), ""], object)[codes], column.index, name=column.name)
 
 
 def _spell(value: object) -> str:
