@@ -364,3 +364,10 @@ def test_a_group_is_the_same_in_any_letter_case():
     X = pd.DataFrame({"person": [f"{letter}{i}" for i in range(20) for letter in "Pp"]})
     split = preparation.Split(X, pd.Series(list("aabb") * 10), "person")
     assert set(split.train // 2).isdisjoint(split.test // 2) and split.independent(split.test) == 5
+
+
+def test_the_row_numbers_of_a_resampled_table_are_not_a_feature(tmp_path):
+    table = pd.DataFrame({"x": np.linspace(0, 1, 100), "y": np.repeat(["a", "b"], 50)})
+    table.sample(500, replace=True, random_state=0).to_csv(tmp_path / "mine.csv")
+    plan = preparation.review(datasets.read_table(tmp_path / "mine.csv", "y")[0])
+    assert plan["use"].to_dict() == {"Unnamed: 0": "left out", "x": "number"}

@@ -1,5 +1,6 @@
 """A file as people save it reads like a clean one, or is refused with its row."""
 
+import csv
 import gzip
 import re
 from datetime import datetime
@@ -429,3 +430,14 @@ def test_a_list_of_choices_is_no_evidence_of_a_decimal_comma(read):
 def test_dollars_with_commas_and_a_bare_zero_among_percentages_are_clear(read):
     X, _ = read('pay,raise,species\n"$52,000",5%,a\n$900,0,b\n')
     assert X.to_dict("list") == {"pay": [52_000, 900], "raise": [0.05, 0]}
+
+
+def test_a_charset_named_in_a_cell_does_not_change_the_encoding(read):
+    _, y = read("body,species\nContent-Type: text/plain; charset=windows-1252,Adélie\nhi,Gentoo\n")
+    assert y.tolist() == ["Adélie", "Gentoo"]
+
+
+def test_a_cell_may_hold_a_whole_article(read):
+    article, limit = "word, " * 30_000 + "end", csv.field_size_limit()
+    X, _ = read(f'body,species\n"{article}",a\nhi,b\n')
+    assert X["body"].tolist() == [article, "hi"] and csv.field_size_limit() == limit

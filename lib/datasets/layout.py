@@ -73,8 +73,10 @@ def table_of(rows: Rows, label: str) -> pd.DataFrame:
     for place, name in enumerate(header):
         if name not in ("", "Unnamed: 0"):
             break
-        keep[place] &= not _counts_rows(cells.iloc[:, place])
-    return cells.loc[:, keep]
+        if cells.iloc[:, place].str.isdecimal().all():
+            keep[place] = not _counts_rows(cells.iloc[:, place])
+            names[place] = f"Unnamed: {place}"  # if in doubt, the name that `review` takes for an ID
+    return cells.set_axis(names, axis="columns").loc[:, keep]
 
 
 def _no_header(rows: Rows, label: str) -> ValueError:
@@ -92,9 +94,7 @@ def _filled(row: list[str]) -> int:
 
 
 def _counts_rows(cells: pd.Series) -> bool:
-    """Whole numbers that never repeat, or that mostly go up by one, as where two tables were joined."""
-    if not cells.str.isdecimal().all():
-        return False
+    """Do these whole numbers never repeat, or mostly go up by one, as where two tables were joined?"""
     return bool(cells.is_unique or (cells.astype(float).diff() == 1).mean() > 0.5)
 
 

@@ -97,7 +97,10 @@ def _text_rows(path: Path, label: str) -> tuple[Rows, str]:
     _check_size(path, len(data))
     # Left to judge by how much a table looks like prose, it takes even valid UTF-8 for Japanese. With so
     # small a sample and so lax a threshold, it prefers the first encoding that decodes the whole file.
-    decoded = from_bytes(data, steps=1, chunk_size=1, threshold=100, cp_isolation=ENCODINGS).best()
+    # It would also obey a "charset=" in somebody's cell.
+    decoded = from_bytes(
+        data, steps=1, chunk_size=1, threshold=100, cp_isolation=ENCODINGS, preemptive_behaviour=False
+    ).best()
     if decoded is None or "\0" in str(decoded):
         raise ValueError(f'{path.name} cannot be read as text. Save it as "CSV UTF-8" or as .xlsx.')
     lines = StringIO(str(decoded), newline=None).readlines()
@@ -109,7 +112,7 @@ def _text_rows(path: Path, label: str) -> tuple[Rows, str]:
         widths = Counter(len(row) for row in top.values() if len(row) > 1)
         return header_row(top, label) is not None, max(widths.values(), default=0)
 
-    number = 0
+    number, usual_limit = 0, csv.field_size_limit(MAX_BYTES)  # a cell may hold a whole article
     try:
         separator = max("\t;,|", key=plausibility)
         # A stray quote swallows the rows after it. Strict reading notices, but allows no spaces around cells.
@@ -118,9 +121,11 @@ def _text_rows(path: Path, label: str) -> tuple[Rows, str]:
         return _split(lines, separator), separator
     except csv.Error as error:
         raise ValueError(
-            f"Row {number + 1} has a quotation mark that is not closed at the end of its cell, or a huge "
-            f"cell ({error}). Correct it in a text editor."
+            f"Row {number + 1} has a quotation mark that is not closed at the end of its cell. "
+            "Correct it in a text editor."
         ) from error
+    finally:
+        csv.field_size_limit(usual_limit)
 
 
 def _split(lines: list[str], separator: str) -> Rows:
