@@ -361,9 +361,10 @@ def test_numbers_stored_as_text_are_not_called_names(copies):
 
 
 def test_a_group_is_the_same_in_any_letter_case():
-    X = pd.DataFrame({"person": [f"{letter}{i}" for i in range(20) for letter in "Pp"]})
+    names = ["jj", *(f"p{i}" for i in range(19))]
+    X = pd.DataFrame({"person": [case(name) for name in names for case in (str.lower, str.upper)]})
     split = preparation.Split(X, pd.Series(list("aabb") * 10), "person")
-    assert set(split.train // 2).isdisjoint(split.test // 2) and split.independent(split.test) == 5
+    assert set(split.train // 2).isdisjoint(split.test // 2) and split.independent(X.index) == 20
 
 
 def test_the_row_numbers_of_a_resampled_table_are_not_a_feature(tmp_path):
@@ -371,3 +372,11 @@ def test_the_row_numbers_of_a_resampled_table_are_not_a_feature(tmp_path):
     table.sample(500, replace=True, random_state=0).to_csv(tmp_path / "mine.csv")
     plan = preparation.review(datasets.read_table(tmp_path / "mine.csv", "y")[0])
     assert plan["use"].to_dict() == {"Unnamed: 0": "left out", "x": "number"}
+
+
+@pytest.mark.parametrize("origin", [pd.Timedelta(0), pd.Timestamp("2020-01-01")])
+@pytest.mark.parametrize("tick", ["s", "ns"])
+def test_a_time_is_the_same_number_in_any_size_of_tick(origin, tick):
+    X = pd.DataFrame({"when": (origin + pd.to_timedelta([1, 3], "D")).as_unit("us")})
+    step = preparation.preparer(pd.DataFrame({"use": {"when": "number"}})).fit(X)
+    assert np.allclose(step.transform(X.assign(when=X["when"].dt.as_unit(tick))), [[-1], [1]])

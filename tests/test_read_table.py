@@ -441,3 +441,18 @@ def test_a_cell_may_hold_a_whole_article(read):
     article, limit = "word, " * 30_000 + "end", csv.field_size_limit()
     X, _ = read(f'body,species\n"{article}",a\nhi,b\n')
     assert X["body"].tolist() == [article, "hi"] and csv.field_size_limit() == limit
+
+
+def test_a_second_row_of_headings_under_a_merged_one_is_not_an_example(tmp_path):
+    book = Workbook()
+    for row in [["party", "Q1", "Q2"], [None, "tax", "schools"], ["a", "yes", "no"], ["b", "no", "no"]]:
+        book.active.append(row)
+    book.active.merge_cells("A1:A2")
+    book.save(tmp_path / "mine.xlsx")
+    with pytest.raises(ValueError, match="Row 2 looks like a second row of headings"):
+        read_table(tmp_path / "mine.xlsx", "party")
+
+
+@pytest.mark.parametrize("loss", ["-$1,950", "($1,950)"])
+def test_a_column_of_dollars_may_begin_with_a_loss(read, loss):
+    assert read(f'x,species\n"{loss}",a\n"$1,234",b\n')[0]["x"].tolist() == [-1950, 1234]

@@ -33,7 +33,7 @@ def choose_mark(
     unclear = values[values.str.contains("[.,]")]
     if asked or unclear.empty:
         return asked or "."
-    if point_is_usual and re.search(r"\.|^[$£]", unclear.iloc[0]):  # 1.234, or $1,234
+    if point_is_usual and re.search("[.$£]", unclear.iloc[0]):  # 1.234, or $1,234
         proven = proven | {"."}
     if len(proven) != 1:
         raise ValueError(

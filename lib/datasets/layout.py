@@ -15,21 +15,32 @@ MAYBE_SUMMARY = re.compile(r"(min|max|minimum|maximum|count|n|sd|std?\.? ?(dev)?
 
 
 def header_row(rows: Rows, label: str) -> int | None:
-    """Find the first row that names the label and is fuller than all above it. Of a run, take the last."""
-    header, fullest = None, [label]  # one cell alone is a title, so a header must be fuller than this
+    """Find the first row that names the label and is fuller than all above it. Of a run, take the last.
+
+    The label may also be the name of a class, so a row that reads like an example ends the search.
+    """
+    header = None
+    fullest: list[str] = []
     for number, row in rows.items():
-        if _filled(row) > _filled(fullest) and label.casefold() in (names := [c.casefold() for c in row]):
+        names = [cell.casefold() for cell in row]
+        if _filled(row) > max(_filled(fullest), 1) and label.casefold() in names:
             place = names.index(label.casefold())
-            recurs = any(below[place : place + 1] == [row[place]] for i, below in rows.items() if i > number)
-            # Under a header with unnamed columns, the rows are fuller, and `label` may be a class.
-            unnamed = max(fullest[:place].count(""), header is not None)
-            if (recurs or row[0].isdigit()) and _filled(row) <= _filled(fullest) + unnamed:
+            # An example is fuller than its header by the unnamed columns. R leaves no cell at all for one.
+            unnamed = fullest[:place].count("") or (1 if header else 0)
+            if _filled(row) <= _filled(fullest) + unnamed and _reads_like_an_example(rows, number, place):
                 break
             header = number
         elif header:
             break
         fullest = max(fullest, row, key=_filled)
     return header
+
+
+def _reads_like_an_example(rows: Rows, number: int, place: int) -> bool:
+    """Does the row begin with a row number, or does its cell in this place come again below?"""
+    row = rows[number]
+    below = (other[place : place + 1] for i, other in rows.items() if i > number)
+    return row[0].isdigit() or [row[place]] in below
 
 
 def column_named(name: str, names: list[str]) -> str:
@@ -74,7 +85,7 @@ def table_of(rows: Rows, label: str) -> pd.DataFrame:
         if name not in ("", "Unnamed: 0"):
             break
         if cells.iloc[:, place].str.isdecimal().all():
-            keep[place] = not _counts_rows(cells.iloc[:, place])
+            keep[place] = not _are_row_numbers(cells.iloc[:, place])
             names[place] = f"Unnamed: {place}"  # if in doubt, the name that `review` takes for an ID
     return cells.set_axis(names, axis="columns").loc[:, keep]
 
@@ -93,7 +104,7 @@ def _filled(row: list[str]) -> int:
     return len(row) - row.count("")
 
 
-def _counts_rows(cells: pd.Series) -> bool:
+def _are_row_numbers(cells: pd.Series) -> bool:
     """Do these whole numbers never repeat, or mostly go up by one, as where two tables were joined?"""
     return bool(cells.is_unique or (cells.astype(float).diff() == 1).mean() > 0.5)
 

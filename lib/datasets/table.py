@@ -78,8 +78,11 @@ def read_table(
         ) from error
     cells = table_of(rows, label)
     y = checked_labels(cells.pop(column_named(label, list(cells.columns))))
+    if is_workbook and y.iloc[0] == y.name and (y == y.name).sum() == 1:  # a heading merged downward
+        raise ValueError(f"Row {y.index[0]} looks like a second row of headings. Make the headings one row.")
     text = [column_named(name, list(cells.columns)) for name in ([text] if isinstance(text, str) else text)]
-    X = as_features(cells.map(unmistakable) if is_workbook else cells, text, decimal, separator == ",")
+    clear = cells.map(unmistakable) if is_workbook else cells
+    X = as_features(clear, text, decimal, point_is_usual=separator == ",")
     for name in X.select_dtypes(exclude="number"):  # a number among words keeps its own spelling
         X[name] = X[name].mask(X[name].notna(), cells[name])
     return X.reset_index(drop=True), y.reset_index(drop=True)

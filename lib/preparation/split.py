@@ -69,7 +69,8 @@ class Split:
         if group is not None:
             check_choice("group", group, tuple(X.columns))
             check_filled(repr(group), X[group], "group")
-        self.group, self._groups = group, y.index.to_series() if group is None else as_words(X[group])
+        self.group = group
+        self._groups: pd.Series = y.index.to_series() if group is None else as_words(X[group]).str.casefold()
         if group is not None:
             self.test = _some_groups(y, self._groups, in_time_order)
         elif in_time_order:

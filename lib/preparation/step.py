@@ -26,7 +26,8 @@ def preparer(plan: pd.DataFrame, gap: float = 2) -> ColumnTransformer:
     line in the plan is left out.
 
     A category gets at most 20 dummy variables, and its rarest values share the last. A value that the
-    training rows never had is 0 in all of them. Letter case is ignored, except in genotypes such as "Aa".
+    training rows never had is 0 in all of them. Letter case is ignored, except in doubled letters, which may
+    be genotypes such as "AA" and "Aa".
 
     A missing number is filled with the median, and recorded as `gap` in an extra column. That column is not
     standardized, or a rare gap would outweigh the rest of its row.
@@ -80,7 +81,7 @@ def _columns(uses: dict[Hashable, str], use: str, X: pd.DataFrame) -> list[str]:
 
 def _as_floats(X: pd.DataFrame) -> pd.DataFrame:
     """Write every gap as NaN, however it came."""
-    numbers = X.apply(pd.to_numeric, errors="coerce").astype(float).mask(X.isna())
+    numbers = X.infer_objects().apply(_amounts).astype(float).mask(X.isna())
     for name in X.select_dtypes(exclude="number"):
         unread = X[name][numbers[name].isna()].dropna().astype(str).str.strip()
         words = unread[~unread.isin(NO_NUMBER)]
@@ -93,6 +94,12 @@ def _as_floats(X: pd.DataFrame) -> pd.DataFrame:
                 "by zero. Mend the value, or make it NaN to treat it as missing."
             )
     return numbers
+
+
+def _amounts(column: pd.Series) -> pd.Series:
+    if column.dtype.kind in "mM":  # pandas counts time in ticks, whose size varies from table to table
+        column = column.dt.as_unit("us")
+    return pd.to_numeric(column, errors="coerce")
 
 
 def _logarithm(shares: Floats) -> Floats:

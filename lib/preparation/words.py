@@ -1,6 +1,7 @@
 """Spell each category in one way, however it was typed and whichever type pandas gave it."""
 
 import re
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -19,5 +20,7 @@ def as_words(column: pd.Series) -> pd.Series:
 
 
 def _spell(value: object) -> str:
-    word = str(value).removesuffix(".0") if pd.api.types.is_float(value) else " ".join(str(value).split())
+    if pd.api.types.is_float(value):
+        return str(value).removesuffix(".0")
+    word = " ".join(normalize("NFC", str(value)).split())
     return word if GENOTYPE.fullmatch(word) else word.casefold()
