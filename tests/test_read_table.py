@@ -456,3 +456,15 @@ def test_a_second_row_of_headings_under_a_merged_one_is_not_an_example(tmp_path)
 @pytest.mark.parametrize("loss", ["-$1,950", "($1,950)"])
 def test_a_column_of_dollars_may_begin_with_a_loss(read, loss):
     assert read(f'x,species\n"{loss}",a\n"$1,234",b\n')[0]["x"].tolist() == [-1950, 1234]
+
+
+def test_a_merged_formula_counts_in_each_of_its_rows(tmp_path):
+    book = Workbook()
+    for row in [["x", "mean", "species"], [1, "=AVERAGE(A2:A3)", "a"], [3, None, "b"], [7, 7, "a"]]:
+        book.active.append(row)
+    book.active.merge_cells("B2:B3")
+    book.save(tmp_path / "unsaved.xlsx")
+    with ZipFile(tmp_path / "unsaved.xlsx") as unsaved, ZipFile(tmp_path / "saved.xlsx", "w") as saved:
+        for name in unsaved.namelist():
+            saved.writestr(name, re.sub(rb"</f><v ?/>|</f><v></v>", b"</f><v>2</v>", unsaved.read(name)))
+    assert read_table(tmp_path / "saved.xlsx", "species")[0]["mean"].tolist() == [2, 2, 7]

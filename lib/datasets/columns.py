@@ -7,7 +7,7 @@ from unicodedata import normalize
 import pandas as pd
 
 from lib.datasets.decimals import NUMBER, choose_mark, could_be_lists
-from lib.datasets.units import PLURAL, UNITS, mixed_units, refuse_mixed_units, usual_unit
+from lib.datasets.units import PLURAL, SIGNS, mixed_units, refuse_mixed_units, usual_unit
 
 MISSING = {"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
 #: These can be real answers in a column of text, but not in a column of numbers.
@@ -89,11 +89,11 @@ def _decimal_marks(values: pd.Series, unit: str) -> str:
 
 def _numbers(values: pd.Series, mark: str) -> pd.Series:
     used = set("".join(values.tolist()))
-    units = sorted(used & set(UNITS))
-    if len(units) > 1 or units == ["%"]:  # a bare 5 among dollars is clear, but not among percentages
-        has_unit = values.str.contains(units[0], regex=False)
+    signs = sorted(used & set(SIGNS))
+    if len(signs) > 1 or signs == ["%"]:  # a bare 5 among dollars is clear, but not among percentages
+        has_unit = values.str.contains(signs[0], regex=False)
         bare = ~has_unit & (values != "0")  # zero is the same on any scale
-        odd = values[bare] if units == ["%"] else values[values.str.contains(units[1], regex=False)]
+        odd = values[bare] if signs == ["%"] else values[values.str.contains(signs[1], regex=False)]
         if len(odd):
             raise mixed_units(values, odd.index[0], values.index[has_unit][0])
     if "-" in used and values.str.endswith("-").any():  # some accounting programs write -5 as 5-
@@ -102,5 +102,5 @@ def _numbers(values: pd.Series, mark: str) -> pd.Series:
     changes |= {mark: ".", "−": "-", "(": "-"}
     if not used <= set("0123456789+-eE" + mark.strip(",")):  # plain numbers, the usual case, skip this
         values = values.str.translate(str.maketrans(changes)).replace("-", "0")
-    numbers = values.astype(float) / (100 if units == ["%"] else 1)
+    numbers = values.astype(float) / (100 if signs == ["%"] else 1)
     return numbers.astype("int64") if ((numbers % 1 == 0) & (numbers.abs() < 2**53)).all() else numbers

@@ -4,15 +4,15 @@ import re
 
 import pandas as pd
 
-from lib.datasets.units import UNITS
+from lib.datasets.units import SIGNS
 
 
 def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{thousands}'’\s]\d{{3}})+)"
     digits = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
-    amount = rf"(?:[{UNITS}]\s*)?{digits}(?:\s*[{UNITS}])?"
-    accountants = rf"\({amount}\)|[{UNITS}]\s*(?:\({digits}\)|-)"  # who write -5 as (5), and $0 as $-
-    return re.compile(rf"[-+−]?{amount}|[{UNITS}]\s*[-−]{digits}|{amount}-|{accountants}")
+    amount = rf"(?:[{SIGNS}]\s*)?{digits}(?:\s*[{SIGNS}])?"
+    accountants = rf"\({amount}\)|[{SIGNS}]\s*(?:\({digits}\)|-)"  # who write -5 as (5), and $0 as $-
+    return re.compile(rf"[-+−]?{amount}|[{SIGNS}]\s*[-−]{digits}|{amount}-|{accountants}")
 
 
 #: What a number looks like under each decimal mark.
@@ -24,6 +24,7 @@ def choose_mark(
 ) -> str:
     """Choose a column's decimal mark from those that fit it. `proven` holds what other columns require."""
     if len(fitting) == 1:
+        # Unless told, expect the mark that another column requires, if that differs from this one's.
         expected = asked or ("." if point_is_usual else min(proven - {fitting}, default=fitting))
         if fitting != expected:
             _refuse_thousandfold(values, expected)

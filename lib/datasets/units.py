@@ -5,7 +5,7 @@ from collections import Counter
 
 import pandas as pd
 
-UNITS = "$€£¥₹%"
+SIGNS = "$€£¥₹%"
 NOT_A_MEASUREMENT = r"(?:1[0-2]|0?\d)(?:\.\d\d)?\s*(?i:[ap]m)|\d+\s*(?:st|nd|rd|th)"  # 3pm, 3rd
 DIGITS = r"[\d.,]+(?:['’\s]\d{3}[\d.,]*)*"
 PLURAL = r"(?:(?<=[A-Za-z]{2})s)?"  # years is the same unit as year, but ms is not m

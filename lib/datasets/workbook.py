@@ -28,9 +28,11 @@ def workbook_rows(data: BytesIO, label: str, sheet: str | None) -> Rows:
             f"The worksheets {found} each have a column {label!r}. Pass sheet={found[0]!r}, say."
         )
     title = found[0] if found else max(sheets, key=lambda title: len(sheets[title]))
-    if any(cell.startswith("=") for row in sheets[title].values() for cell in row):
-        return _sheet_rows(results[title], formulas=sheets[title])
-    return sheets[title]
+    rows = sheets[title]
+    if any(cell.startswith("=") for row in rows.values() for cell in row):
+        rows = _sheet_rows(results[title], formulas=rows)
+    _fill_merged_cells(rows, results[title])
+    return rows
 
 
 def unmistakable(cell: str) -> str:
@@ -51,22 +53,21 @@ def _sheet_rows(page: Any, formulas: Rows | None = None) -> Rows:
         texts = rows[number] = [_cell_text(cell) for cell in row]
         while texts and not texts[-1]:  # colored but empty cells can run on for thousands of columns
             texts.pop()
-    width, last = max(map(len, rows.values()), default=0), len(rows)
-    rows = {number: row + [""] * (width - len(row)) for number, row in rows.items() if any(row)}
-    for column, top, _, bottom in _merged_ranges(page):
-        # A merged cell is seen on every row that it spans, and stored only in the first.
-        if top in rows and column <= width:
+    width = max(map(len, rows.values()), default=0)
+    return {number: row + [""] * (width - len(row)) for number, row in rows.items() if any(row)}
+
+
+def _fill_merged_cells(rows: Rows, page: Any) -> None:
+    """A merged cell is seen on every row that it spans, and stored only in the first."""
+    # openpyxl lists them only if it holds every cell in memory, which a large workbook cannot afford.
+    with page._get_source() as xml:
+        places = re.findall(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', xml.read())
+    last = max(rows, default=0)
+    for column, top, _, bottom in (range_boundaries(place.decode()) for place in places):
+        if top in rows and column <= len(rows[top]):
             for number in range(top + 1, min(bottom, last) + 1):
                 if number in rows:
                     rows[number][column - 1] = rows[top][column - 1]
-    return rows
-
-
-def _merged_ranges(page: Any) -> list[tuple[int, int, int, int]]:
-    """openpyxl lists these only if it holds every cell in memory, which a large workbook cannot afford."""
-    with page._get_source() as xml:
-        places = re.findall(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', xml.read())
-    return [range_boundaries(place.decode()) for place in places]
 
 
 def _cell_text(cell: Any) -> str:

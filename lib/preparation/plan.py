@@ -52,7 +52,7 @@ def _verdict_on_words(column: pd.Series, distinct: int, missing: int) -> tuple[s
     if column.dtype.kind == "M" or _seldom_repeat(sizes):
         why = AS_TEXT if in_digits else ", like names, dates or notes"
         return "left out", f"{distinct} different values{why}"
-    how = f"dummy variables for {len(sizes)} values"
+    how = f"dummy variables for {len(sizes)} value" + ("s" if len(sizes) > 1 else "")
     if len(sizes) < distinct:
         how += ", ignoring letter case and spacing"
     if len(sizes) > MOST_DUMMIES:

@@ -48,7 +48,7 @@ def preparer(plan: pd.DataFrame, gap: float = 2) -> ColumnTransformer:
     paths = {
         "number": make_pipeline(_step(_as_floats), with_gaps),
         "logarithm": make_pipeline(_step(_as_floats), MaxAbsScaler(), _step(_logarithm), with_gaps),
-        "category": make_pipeline(_step(_as_words), encode),
+        "category": make_pipeline(_step(_as_categories), encode),
     }
     for use in plan["use"]:
         check_choice("use", use, (*paths, "left out"))
@@ -107,5 +107,5 @@ def _logarithm(shares: Floats) -> Floats:
     return np.sign(shares) * np.log1p(1000 * abs(shares))
 
 
-def _as_words(X: pd.DataFrame) -> pd.DataFrame:
+def _as_categories(X: pd.DataFrame) -> pd.DataFrame:
     return X.apply(as_words)
