@@ -407,16 +407,19 @@ def test_any_mixture_of_layouts_gives_the_clean_table_or_a_refusal(read, seed):
         ahead = pick([], [""], [rng.permutation(9 * n)[:n]], ["", range(n)], [range(n), range(n, 2 * n)])
         for cells in reversed(ahead):
             full.insert(0, "", cells, allow_duplicates=True)
+        for _ in range(pick(0, 0, 2)):  # unnamed columns among the others
+            full.insert(full.shape[1] - 1, "", rng.uniform(size=n).round(2), allow_duplicates=True)
         separator, decimal = pick((",", "."), (";", ","), ("\t", "."), ("|", "."))
-        title = pick("", "Survey\n", "spam\n\n", f"Label{separator}spam\n", f"Made{separator}2020\n\n")
+        title = pick("", "Survey\n", "spam\n\n", f"Label{separator}spam\n", f"Made{3 * separator}2020\n\n")
         footer = pick("", "", "\n", "Source: us\n")
         try:
             X, y = read(title + full.to_csv(sep=separator, decimal=decimal, index=False) + footer, "spam")
         except ValueError:
-            assert footer.strip() or (title.startswith("Label") and "spam" in classes)  # these are unclear
+            assert footer.strip()
             continue
         accepted += 1
-        assert X.to_dict("list") == clean.to_dict("list") and y.tolist() == labels
+        assert X[["x", "job"]].to_dict("list") == clean.to_dict("list") and y.tolist() == labels
+        assert X.shape[1] == full.shape[1] - len(ahead) - 1
     assert accepted > 20
 
 
@@ -468,3 +471,8 @@ def test_a_merged_formula_counts_in_each_of_its_rows(tmp_path):
         for name in unsaved.namelist():
             saved.writestr(name, re.sub(rb"</f><v ?/>|</f><v></v>", b"</f><v>2</v>", unsaved.read(name)))
     assert read_table(tmp_path / "saved.xlsx", "species")[0]["mean"].tolist() == [2, 2, 7]
+
+
+def test_years_may_be_headings_under_a_wide_title(read):
+    X, _ = read("Sales,,,March 2024\n2019,2020,2021,species\n1,2,3,a\n4,5,6,b\n")
+    assert list(X) == ["2019", "2020", "2021"]

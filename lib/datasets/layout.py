@@ -5,9 +5,12 @@ from collections import Counter
 
 import pandas as pd
 
+from lib.datasets.columns import NO_NUMBER
+
 #: The rows that are not empty, each under the number that a spreadsheet gives it.
 Rows = dict[int, list[str]]
 
+NUMERIC = re.compile(r"\W{0,2}\d")  # how a number or a date begins
 FOOTER_ROWS = 10
 SUMMARY = re.compile(r"((.+ |sub)?totals?|sum|mean|average|avg|median)\s*(\(.*\))?[.:]?", re.IGNORECASE)
 #: One of these alone may be a dog called Max, or South Dakota.
@@ -15,32 +18,32 @@ MAYBE_SUMMARY = re.compile(r"(min|max|minimum|maximum|count|n|sd|std?\.? ?(dev)?
 
 
 def header_row(rows: Rows, label: str) -> int | None:
-    """Find the first row that names the label and is fuller than all above it. Of a run, take the last.
-
-    The label may also be the name of a class, so a row that reads like an example ends the search.
-    """
-    header = None
-    fullest: list[str] = []
+    """Find the first row that names the label and is fuller than all above it. Of a run, take the last."""
+    header, fullest = None, 1
     for number, row in rows.items():
         names = [cell.casefold() for cell in row]
-        if _filled(row) > max(_filled(fullest), 1) and label.casefold() in names:
-            place = names.index(label.casefold())
-            # An example is fuller than its header by the unnamed columns. R leaves no cell at all for one.
-            unnamed = fullest[:place].count("") or (1 if header else 0)
-            if _filled(row) <= _filled(fullest) + unnamed and _reads_like_an_example(rows, number, place):
+        if _filled(row) > fullest and label.casefold() in names:
+            below = [other for i, other in rows.items() if i > number]
+            if fullest > 1 and _is_an_example(row, below, names.index(label.casefold()), header is not None):
                 break
             header = number
         elif header:
             break
-        fullest = max(fullest, row, key=_filled)
+        fullest = max(fullest, _filled(row))
     return header
 
 
-def _reads_like_an_example(rows: Rows, number: int, place: int) -> bool:
-    """Does the row begin with a row number, or does its cell in this place come again below?"""
-    row = rows[number]
-    below = (other[place : place + 1] for i, other in rows.items() if i > number)
-    return row[0].isdigit() or [row[place]] in below
+def _is_an_example(row: list[str], below: list[list[str]], place: int, under_a_header: bool) -> bool:
+    """Under unnamed columns an example is fuller than the header, and its class may be named like the label.
+
+    A word above numbers is surely a heading. Otherwise any one sign could be chance, so it takes two.
+    """
+    for cell, *under in zip(row, *below[:5]):
+        under = [other for other in under if other not in NO_NUMBER]
+        if under and all(map(NUMERIC.match, under)) and cell not in NO_NUMBER and not NUMERIC.match(cell):
+            return False
+    recurs = any(other[place : place + 1] == [row[place]] for other in below)
+    return under_a_header + recurs + any(map(NUMERIC.match, row)) >= 2
 
 
 def column_named(name: str, names: list[str]) -> str:

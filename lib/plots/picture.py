@@ -154,6 +154,7 @@ def _with_palette(image: Image.Image) -> Image.Image:
     rank = colors.value_counts().index[:EXACT_COLORS].get_indexer(colors)
     rest = image.quantize(256 - EXACT_COLORS, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
     entries = np.where(rank >= 0, rank, np.asarray(rest).ravel() + EXACT_COLORS)
+    # Each entry takes the mean color of the pixels that it stands for.
     counts = np.bincount(entries).clip(min=1)
     means = [np.bincount(entries, channel) / counts for channel in pixels.T]
     small = Image.fromarray(entries.astype(np.uint8).reshape(image.height, image.width))
