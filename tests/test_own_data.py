@@ -380,3 +380,7 @@ def test_a_time_is_the_same_number_in_any_size_of_tick(origin, tick):
     X = pd.DataFrame({"when": (origin + pd.to_timedelta([1, 3], "D")).as_unit("us")})
     step = preparation.preparer(pd.DataFrame({"use": {"when": "number"}})).fit(X)
     assert np.allclose(step.transform(X.assign(when=X["when"].dt.as_unit(tick))), [[-1], [1]])
+
+
+def test_an_inner_diameter_is_not_an_id():
+    assert preparation.review(pd.DataFrame({"ID (mm)": np.linspace(1, 2, 50)}))["use"].item() == "number"

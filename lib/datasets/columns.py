@@ -14,6 +14,11 @@ MISSING = {"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "n
 NO_NUMBER = MISSING | {"None", "none", "na", "Na", "n.a.", "N/a", "NAN", "Null", "-", "--", "–", "—", "."}
 
 
+def tidy(text: str) -> str:
+    """Remove the differences that nobody can see: spare spaces, and the two ways to encode an accent."""
+    return " ".join(normalize("NFC", text).split())
+
+
 def checked_labels(cells: pd.Series) -> pd.Series:
     """Return the labels as typed, refusing an empty one and two spellings of the same one.
 
@@ -29,7 +34,7 @@ def checked_labels(cells: pd.Series) -> pd.Series:
     spellings: dict[str, str] = {}
     for row, label in cells.drop_duplicates().items():
         this = f"{label!r} in row {row}"
-        other = spellings.setdefault(" ".join(normalize("NFC", label).casefold().split()), this)
+        other = spellings.setdefault(tidy(label).casefold(), this)
         if other != this:
             raise ValueError(
                 f"The labels {other} and {this} differ only in letter case, spacing or encoding. "
@@ -92,7 +97,7 @@ def _numbers(values: pd.Series, mark: str) -> pd.Series:
     signs = sorted(used & set(SIGNS))
     if len(signs) > 1 or signs == ["%"]:  # a bare 5 among dollars is clear, but not among percentages
         has_unit = values.str.contains(signs[0], regex=False)
-        bare = ~has_unit & (values != "0")  # zero is the same on any scale
+        bare = ~has_unit & ~values.str.fullmatch("0[.,]?0*")  # zero is the same on any scale
         odd = values[bare] if signs == ["%"] else values[values.str.contains(signs[1], regex=False)]
         if len(odd):
             raise mixed_units(values, odd.index[0], values.index[has_unit][0])

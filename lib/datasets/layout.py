@@ -24,7 +24,8 @@ def header_row(rows: Rows, label: str) -> int | None:
         names = [cell.casefold() for cell in row]
         if _filled(row) > fullest and label.casefold() in names:
             below = [other for i, other in rows.items() if i > number]
-            if fullest > 1 and _is_an_example(row, below, names.index(label.casefold()), header is not None):
+            place = names.index(label.casefold())
+            if number > min(rows) and _is_an_example(row, below, place, header is not None):
                 break
             header = number
         elif header:
@@ -36,14 +37,15 @@ def header_row(rows: Rows, label: str) -> int | None:
 def _is_an_example(row: list[str], below: list[list[str]], place: int, under_a_header: bool) -> bool:
     """Under unnamed columns an example is fuller than the header, and its class may be named like the label.
 
-    A word above numbers is surely a heading. Otherwise any one sign could be chance, so it takes two.
+    A word above numbers is surely a heading. Otherwise it takes two of three signs: a header has been found
+    already, the supposed label comes again below, and the row holds a number.
     """
     for cell, *under in zip(row, *below[:5]):
         under = [other for other in under if other not in NO_NUMBER]
         if under and all(map(NUMERIC.match, under)) and cell not in NO_NUMBER and not NUMERIC.match(cell):
             return False
     recurs = any(other[place : place + 1] == [row[place]] for other in below)
-    return under_a_header + recurs + any(map(NUMERIC.match, row)) >= 2
+    return [under_a_header, recurs, any(map(NUMERIC.match, row))].count(True) >= 2
 
 
 def column_named(name: str, names: list[str]) -> str:
@@ -96,10 +98,14 @@ def table_of(rows: Rows, label: str) -> pd.DataFrame:
 def _no_header(rows: Rows, label: str) -> ValueError:
     usual = Counter(map(_filled, rows.values())).most_common(1)[0][0]
     names = next(row for row in rows.values() if _filled(row) >= max(2, usual - 1))
+    if label.casefold() in map(str.casefold, names):
+        return ValueError(
+            f"The row {names} may be the header or an example. Name every column, and delete any title."
+        )
     message = f"No column is named {label!r}. The columns are {[name for name in names if name]}."
     naming = [number for number, row in rows.items() if label.casefold() in map(str.casefold, row)]
-    if len(naming) == 1:  # under a title with as many cells as the table, say
-        message += f" If the header is row {naming[0]}, delete the rows above it."
+    if naming:  # under a title with as many cells as the table, say
+        message += f" If the header is row {naming[0]}, delete the rows above it, and name every column."
     return ValueError(message)
 
 

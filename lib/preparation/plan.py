@@ -38,7 +38,7 @@ def _verdict(column: pd.Series) -> tuple[str, str]:
         return "left out", "it is empty"
     if distinct == 1 and not missing:
         return "left out", "it has only one value"
-    is_an_id = ID_NAME.search(str(column.name)) or _counts_the_rows(column)
+    is_an_id = (ID_NAME.search(str(column.name)) and not _has_fractions(column)) or _counts_the_rows(column)
     if is_an_id and distinct > min(MOST_DUMMIES, column.count() / 4):  # a store_id of 1 to 5 is a category
         return "left out", "it looks like an ID"
     if numeric and distinct > 1 and not is_an_id:  # a column of 1 or nothing is a tick box
@@ -65,8 +65,11 @@ def _verdict_on_words(column: pd.Series, distinct: int, missing: int) -> tuple[s
 def _may_name_groups(column: pd.Series) -> bool:
     """Named like an ID or a serial number, with no fractions, and yet it repeats."""
     named = ID_NAME.search(str(column.name)) or SERIAL_NAME.search(str(column.name))
-    fractional = column.dtype.kind == "f" and (column.dropna() % 1).any()
-    return bool(named and not fractional and FEWEST_GROUPS <= column.nunique() < column.count())
+    return bool(named and not _has_fractions(column) and FEWEST_GROUPS <= column.nunique() < column.count())
+
+
+def _has_fractions(column: pd.Series) -> bool:
+    return bool(column.dtype.kind == "f" and (column.dropna() % 1).any())
 
 
 def _counts_the_rows(column: pd.Series) -> bool:

@@ -1,10 +1,11 @@
 """Spell each category in one way, however it was typed and whichever type pandas gave it."""
 
 import re
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
+
+from lib.datasets.columns import tidy
 
 GENOTYPE = re.compile(r"(?:([a-z])\1)+", re.IGNORECASE)  # in AA, Aa and aa, the case is the meaning
 
@@ -22,5 +23,5 @@ def as_words(column: pd.Series) -> pd.Series:
 def _spell(value: object) -> str:
     if pd.api.types.is_float(value):
         return str(value).removesuffix(".0")
-    word = " ".join(normalize("NFC", str(value)).split())
+    word = tidy(str(value))
     return word if GENOTYPE.fullmatch(word) else word.casefold()
