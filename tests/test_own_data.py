@@ -384,3 +384,11 @@ def test_a_time_is_the_same_number_in_any_size_of_tick(origin, tick):
 
 def test_an_inner_diameter_is_not_an_id():
     assert preparation.review(pd.DataFrame({"ID (mm)": np.linspace(1, 2, 50)}))["use"].item() == "number"
+
+
+@pytest.mark.parametrize("use", ["number", "logarithm", "category"])
+def test_a_fitted_step_can_be_shown_in_a_notebook(use):
+    step = preparation.preparer(pd.DataFrame({"use": {"age": use}})).fit(
+        pd.DataFrame({"age": [20, None, 40]})
+    )
+    assert use in step._repr_html_()

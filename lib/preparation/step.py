@@ -55,7 +55,8 @@ def preparer(plan: pd.DataFrame, gap: float = 2) -> ColumnTransformer:
     if (plan["use"] == "left out").all():
         raise ValueError("Every column was left out, so there is nothing to measure distances with.")
     uses = plan["use"].rename(index=str).to_dict()
-    return _Preparer([(use, path, partial(_columns, uses, use)) for use, path in paths.items()])
+    used = [use for use in paths if use in uses.values()]  # a notebook cannot draw an unfitted path
+    return _Preparer([(use, paths[use], partial(_columns, uses, use)) for use in used])
 
 
 class _Preparer(ColumnTransformer):
