@@ -54,6 +54,7 @@ def as_features(
     present = {name: cells[name][~cells[name].isin(NO_NUMBER)] for name in cells.columns if name not in text}
     units = {name: usual_unit(values) for name, values in present.items()}
     fitting = {name: marks for name in present if (marks := _decimal_marks(present[name], units[name]))}
+    # Where the point is usual, a 1,3 may be a list, and proves nothing.
     proven = {
         marks
         for name, marks in fitting.items()

@@ -22,12 +22,16 @@ NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 def choose_mark(
     values: pd.Series, fitting: str, asked: str | None, proven: set[str], point_is_usual: bool
 ) -> str:
-    """Choose a column's decimal mark from those that fit it. `proven` holds what other columns require."""
+    """Choose a column's decimal mark from those that fit it.
+
+    `proven` holds the marks that any column, this one included, requires.
+    """
     if len(fitting) == 1:
         # Unless told, expect the mark that another column requires, if that differs from this one's.
         expected = asked or ("." if point_is_usual else min(proven - {fitting}, default=fitting))
         if fitting != expected:
             _refuse_thousandfold(values, expected)
+        # Where a point is expected, a comma is a decimal mark only if commas alone are proven.
         if fitting == "," and (asked == "." or (not asked and point_is_usual and proven != {","})):
             raise _list_or_number(values)
         return fitting
