@@ -1,4 +1,8 @@
-"""The models, data and figures of *Classification by Distance*."""
+"""The models, data and figures of *Classification by Distance*.
+
+Six files hold the book's ideas, and each opens with its own: centroid.py (chapter 3), knn.py (4 and 5),
+validation.py (7), weighted.py (8), optimize.py (9) and kdtree.py (10). Read those first.
+"""
 
 from importlib import import_module
 from types import ModuleType

@@ -29,8 +29,8 @@ def preparer(plan: pd.DataFrame, gap: float = 2) -> ColumnTransformer:
     training rows never had is 0 in all of them. Letter case is ignored, except in doubled letters, which may
     be genotypes such as "AA" and "Aa".
 
-    A missing number is filled with the median, and recorded as `gap` in an extra column. That column is not
-    standardized, or a rare gap would outweigh the rest of its row.
+    A missing number is filled with the median. If its column had gaps in training, it is also recorded as
+    `gap` in an extra column. That one is not standardized, or a rare gap would outweigh the rest of its row.
 
     Examples
     --------
