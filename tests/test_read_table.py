@@ -180,6 +180,7 @@ def test_a_column_can_be_kept_as_text(read):
         ("species,x\na,1\nb,2\nTotal,3\n", "Row 4 .* total or a note"),
         ("species,x\na,1\na,3\n\nMean,2\nSD,1.4\n", "Row 5 .* total or a note"),
         ("species,x\na,1\na,3\nTotal,4\nRows counted,2\n", "Row 4 .* total or a note"),
+        ("species,x\na,1\na,3\nAverages,2\n", "Row 4 .* total or a note"),
         ("species,x\na,1\na,3\nMin,1\nMax,3\n", "Row 4 .* total or a note"),
         ("species,x\na,1\na,3\nTotal (all species),4\n", "Row 4 .* total or a note"),
         ("species,x\na,1\na,3\na Total,4\n", "Row 4 .* total or a note"),

@@ -12,7 +12,7 @@ Rows = dict[int, list[str]]
 
 NUMERIC = re.compile(r"\W{0,2}\d")  # how a number or a date begins
 FOOTER_ROWS = 10
-SUMMARY = re.compile(r"((.+ |sub)?totals?|sum|mean|average|avg|median)\s*(\(.*\))?[.:]?", re.IGNORECASE)
+SUMMARY = re.compile(r"((.+ |sub)?total|sum|mean|average|avg|median)s?\s*(\(.*\))?[.:]?", re.IGNORECASE)
 #: One of these alone may be a dog called Max, or South Dakota.
 MAYBE_SUMMARY = re.compile(r"(min|max|minimum|maximum|count|n|sd|std?\.? ?(dev)?)[.:]?", re.IGNORECASE)
 

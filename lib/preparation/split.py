@@ -70,7 +70,7 @@ class Split:
             check_choice("group", group, tuple(X.columns))
             check_filled(repr(group), X[group], "group")
         self.group = group
-        # A name such as JJ is no genotype, so here case never counts.
+        # as_words keeps the case of doubled letters, but JJ and jj are one person.
         self._groups: pd.Series = y.index.to_series() if group is None else as_words(X[group]).str.casefold()
         if group is not None:
             self.test = _some_groups(y, self._groups, in_time_order)
