@@ -21,10 +21,9 @@ def header_row(rows: Rows, label: str) -> int | None:
     """Find the first row that names the label and is fuller than all above it. Of a run, take the last."""
     header, fullest = None, 1
     for number, row in rows.items():
-        names = [cell.casefold() for cell in row]
-        if _filled(row) > fullest and label.casefold() in names:
+        if _filled(row) > fullest and _holds(row, label):
             below = [other for i, other in rows.items() if i > number]
-            place = names.index(label.casefold())
+            place = [cell.casefold() for cell in row].index(label.casefold())
             if number > min(rows) and _is_an_example(row, below, place, header is not None):
                 break
             header = number
@@ -70,7 +69,7 @@ def table_of(rows: Rows, label: str) -> pd.DataFrame:
     width = max(place for place, name in enumerate(header, start=1) if name)
     for number, row in body.items():
         if len(row) < width or any(row[width:]):
-            if label.casefold() in map(str.casefold, row) and _filled(row) > width + 1:
+            if _holds(row, label) and _filled(row) > width + 1:
                 raise ValueError(
                     f"Rows {start} and {number} both name {label!r}, and either could be the header. "
                     "Delete whatever is not part of the table."
@@ -98,15 +97,19 @@ def table_of(rows: Rows, label: str) -> pd.DataFrame:
 def _no_header(rows: Rows, label: str) -> ValueError:
     usual = Counter(map(_filled, rows.values())).most_common(1)[0][0]
     names = next(row for row in rows.values() if _filled(row) >= max(2, usual - 1))
-    if label.casefold() in map(str.casefold, names):
+    if _holds(names, label):
         return ValueError(
             f"The row {names} may be the header or an example. Name every column, and delete any title."
         )
     message = f"No column is named {label!r}. The columns are {[name for name in names if name]}."
-    naming = [number for number, row in rows.items() if label.casefold() in map(str.casefold, row)]
+    naming = [number for number, row in rows.items() if _holds(row, label)]
     if naming:  # under a title with as many cells as the table, say
         message += f" If the header is row {naming[0]}, delete the rows above it, and name every column."
     return ValueError(message)
+
+
+def _holds(row: list[str], label: str) -> bool:
+    return label.casefold() in map(str.casefold, row)
 
 
 def _filled(row: list[str]) -> int:

@@ -69,7 +69,7 @@ def read_table(
         if is_workbook := path.suffix.lower() in (".xlsx", ".xlsm"):
             data = BytesIO(path.read_bytes())
             _check_size(path, sum(part.file_size for part in ZipFile(data).infolist()))
-            rows, separator = workbook_rows(data, label, sheet), ","
+            rows = workbook_rows(data, label, sheet)
         else:
             rows, separator = _text_rows(path, label)
     except (BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, KeyError) as error:
@@ -81,10 +81,12 @@ def read_table(
     if is_workbook and y.iloc[0] == y.name and (y == y.name).sum() == 1:  # a heading merged downward
         raise ValueError(f"Row {y.index[0]} looks like a second row of headings. Make the headings one row.")
     text = [column_named(name, list(cells.columns)) for name in ([text] if isinstance(text, str) else text)]
-    clear = cells.map(unmistakable) if is_workbook else cells
-    X = as_features(clear, text, decimal, point_is_usual=separator == ",")
-    for name in X.select_dtypes(exclude="number"):  # a number among words keeps its own spelling
-        X[name] = X[name].mask(X[name].notna(), cells[name])
+    if is_workbook:
+        X = as_features(cells.map(unmistakable), text, decimal, point_is_usual=True)
+        for name in X.select_dtypes(exclude="number"):  # a number among words keeps its own spelling
+            X[name] = X[name].mask(X[name].notna(), cells[name])
+    else:
+        X = as_features(cells, text, decimal, point_is_usual=separator == ",")
     return X.reset_index(drop=True), y.reset_index(drop=True)
 
 
