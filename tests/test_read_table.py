@@ -28,7 +28,7 @@ def read(tmp_path):
 
 @pytest.fixture
 def workbook(tmp_path):
-    def save(formats=(), **sheets):
+    def save(formats=(), merged=(), **sheets):
         book = Workbook()  # its first worksheet stays empty
         for title, rows in sheets.items():
             page = book.create_sheet(title)
@@ -36,10 +36,21 @@ def workbook(tmp_path):
                 page.append(row)
         for place, form in formats:
             page[place].number_format = form
+        for place in merged:
+            page.merge_cells(place)
         book.save(tmp_path / "mine.xlsx")
         return tmp_path / "mine.xlsx"
 
     return save
+
+
+def with_xml_changed(path, pattern, replacement):
+    """A copy of a workbook, holding something that openpyxl does not write."""
+    copy = path.with_name("changed.xlsx")
+    with ZipFile(path) as old, ZipFile(copy, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(pattern, replacement, old.read(name)))
+    return copy
 
 
 def column(*cells):
@@ -246,14 +257,12 @@ def test_one_of_several_worksheets_must_be_chosen(workbook):
         read_table(path, "y", sheet="newer")
 
 
-def test_a_formula_gives_its_saved_result(workbook, tmp_path):
+def test_a_formula_gives_its_saved_result(workbook):
     path = workbook(data=[["x", "y"], ["=1+2", "a"]])
     with pytest.raises(ValueError, match="cell A2 has no saved result"):
         read_table(path, "y")
-    with ZipFile(path) as before, ZipFile(tmp_path / "calculated.xlsx", "w") as after:
-        for name in before.namelist():
-            after.writestr(name, before.read(name).replace(b"</f><v", b"</f><v>3</v><v"))
-    assert read_table(tmp_path / "calculated.xlsx", "y")[0]["x"].tolist() == [3]
+    calculated = with_xml_changed(path, b"</f><v", b"</f><v>3</v><v")
+    assert read_table(calculated, "y")[0]["x"].tolist() == [3]
 
 
 def test_a_unit_that_every_number_carries_is_dropped(read):
@@ -343,15 +352,10 @@ def test_a_unit_may_be_singular_or_plural_but_milliseconds_are_not_meters(read):
     assert X.to_dict("list") == {"age": [1, 2, 1, 2.5], "mixed": ["1 m", "2 ms", "3 m", "4 ms"]}
 
 
-def test_a_merged_cell_counts_in_each_of_its_rows(tmp_path):
-    book = Workbook()
+def test_a_merged_cell_counts_in_each_of_its_rows(workbook):
     rows = [["Survey"], [], ["site", "x", "species"], [], ["A", 1, "a"], [None, 2, None], ["B", 3, "b"]]
-    for row in [*rows, [None, 4, "a"]]:
-        book.active.append(row)
-    for place in ("A1:C2", "A3:A4", "B3:B4", "C3:C4", "A5:A6", "C5:C6", "A7:A99"):
-        book.active.merge_cells(place)
-    book.save(tmp_path / "mine.xlsx")
-    X, y = read_table(tmp_path / "mine.xlsx", "species")
+    merged = ["A1:C2", "A3:A4", "B3:B4", "C3:C4", "A5:A6", "C5:C6", "A7:A99"]
+    X, y = read_table(workbook(data=[*rows, [None, 4, "a"]], merged=merged), "species")
     assert X.to_dict("list") == {"site": list("AABB"), "x": [1, 2, 3, 4]} and y.tolist() == list("aaba")
 
 
@@ -370,12 +374,9 @@ def test_thousands_may_be_parted_before_a_unit(read, gap):
     assert X["x"].tolist() == [1_120_000, 85_500.5, 900]
 
 
-def test_a_whole_number_stored_with_a_point_reads_as_it_is_shown(workbook, tmp_path):
+def test_a_whole_number_stored_with_a_point_reads_as_it_is_shown(workbook):
     path = workbook(data=[[2019, "species"], [5, 0], [6, 1]])
-    with ZipFile(path) as plain, ZipFile(tmp_path / "points.xlsx", "w") as pointed:
-        for name in plain.namelist():
-            pointed.writestr(name, re.sub(rb'(t="n"><v>\d+)', rb"\1.0", plain.read(name)))
-    X, y = read_table(tmp_path / "points.xlsx", "species")
+    X, y = read_table(with_xml_changed(path, rb'(t="n"><v>\d+)', rb"\1.0"), "species")
     assert X.to_dict("list") == {"2019": [5, 6]} and y.tolist() == ["0", "1"]
 
 
@@ -450,14 +451,10 @@ def test_a_cell_may_hold_a_whole_article(read):
     assert X["body"].tolist() == [article, "hi"] and csv.field_size_limit() == limit
 
 
-def test_a_second_row_of_headings_under_a_merged_one_is_not_an_example(tmp_path):
-    book = Workbook()
-    for row in [["party", "Q1", "Q2"], [None, "tax", "schools"], ["a", "yes", "no"], ["b", "no", "no"]]:
-        book.active.append(row)
-    book.active.merge_cells("A1:A2")
-    book.save(tmp_path / "mine.xlsx")
+def test_a_second_row_of_headings_under_a_merged_one_is_not_an_example(workbook):
+    rows = [["party", "Q1", "Q2"], [None, "tax", "schools"], ["a", "yes", "no"], ["b", "no", "no"]]
     with pytest.raises(ValueError, match="Row 2 looks like a second row of headings"):
-        read_table(tmp_path / "mine.xlsx", "party")
+        read_table(workbook(data=rows, merged=["A1:A2"]), "party")
 
 
 @pytest.mark.parametrize("loss", ["-$1,950", "($1,950)"])
@@ -465,16 +462,11 @@ def test_a_column_of_dollars_may_begin_with_a_loss(read, loss):
     assert read(f'x,species\n"{loss}",a\n"$1,234",b\n')[0]["x"].tolist() == [-1950, 1234]
 
 
-def test_a_merged_formula_counts_in_each_of_its_rows(tmp_path):
-    book = Workbook()
-    for row in [["x", "mean", "species"], [1, "=AVERAGE(A2:A3)", "a"], [3, None, "b"], [7, 7, "a"]]:
-        book.active.append(row)
-    book.active.merge_cells("B2:B3")
-    book.save(tmp_path / "unsaved.xlsx")
-    with ZipFile(tmp_path / "unsaved.xlsx") as unsaved, ZipFile(tmp_path / "saved.xlsx", "w") as saved:
-        for name in unsaved.namelist():
-            saved.writestr(name, re.sub(rb"</f><v ?/>|</f><v></v>", b"</f><v>2</v>", unsaved.read(name)))
-    assert read_table(tmp_path / "saved.xlsx", "species")[0]["mean"].tolist() == [2, 2, 7]
+def test_a_merged_formula_counts_in_each_of_its_rows(workbook):
+    rows = [["x", "mean", "species"], [1, "=AVERAGE(A2:A3)", "a"], [3, None, "b"], [7, 7, "a"]]
+    unsaved = workbook(data=rows, merged=["B2:B3"])
+    saved = with_xml_changed(unsaved, rb"</f><v ?/>|</f><v></v>", b"</f><v>2</v>")
+    assert read_table(saved, "species")[0]["mean"].tolist() == [2, 2, 7]
 
 
 def test_years_may_be_headings_under_a_wide_title(read):
